@@ -1,0 +1,3 @@
+from ngram_lsp.cli import main
+
+main(prog_name="ngram-lsp")

@@ -1,0 +1,33 @@
+"""Array types, and the ragged-array idioms that NumPy lacks."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def bounds_of(lengths: Ints) -> Ints:
+    """Where each of several runs laid end to end starts, then where the last one ends."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Every `range(start, start + length)`, laid end to end."""
+    bounds = bounds_of(lengths)
+    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+
+
+def pack_strings(strings: "list[str] | tuple[str, ...]") -> Array:
+    """Strings without line feeds, as bytes that a model file can hold."""
+    return np.frombuffer("\n".join([*strings, ""]).encode(), np.uint8)
+
+
+def unpack_strings(packed: Array) -> list[str]:
+    return packed.tobytes().decode(errors="replace").split("\n")[:-1]

@@ -1,0 +1,1 @@
+"""N-gram language models over word ids: counting, estimating, querying and storing."""

@@ -1,0 +1,1 @@
+"""What belongs to the writer: settings, word lists, the personal model and open documents."""

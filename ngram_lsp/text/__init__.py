@@ -1,0 +1,1 @@
+"""Source text to paragraphs of prose, and paragraphs to tokens."""

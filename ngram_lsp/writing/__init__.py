@@ -1,0 +1,1 @@
+"""Completion and checking: paragraphs of plain prose in, plain values out."""
