@@ -1,0 +1,41 @@
+"""A model: a vocabulary, its word n-grams, and whatever other tables were stored with them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ngram_lsp.arrays import Array, pack_strings, unpack_strings
+from ngram_lsp.lm.file import Sections, read_sections, write_sections
+from ngram_lsp.lm.table import BackoffTable
+from ngram_lsp.lm.vocabulary import Vocabulary
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds `models` inside the package; a checkout, beside it.
+_MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
+BUNDLED = _MODELS / "english.ngram"
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    vocabulary: Vocabulary
+    table: BackoffTable
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    sections: Sections = field(default_factory=dict)
+
+    def section(self, name: str) -> Mapping[str, Array] | None:
+        return self.sections.get(name)
+
+    def save(self, path: Path, mode: int | None = None) -> None:
+        own = {
+            "vocabulary": {"words": pack_strings(self.vocabulary.words)},
+            "ngrams": self.table.to_arrays(),
+        }
+        write_sections(path, self.meta, {**own, **self.sections}, mode)
+
+    @classmethod
+    def open(cls, path: Path) -> "Model":
+        meta, stored = read_sections(path)
+        sections = dict(stored)
+        vocabulary = Vocabulary(unpack_strings(sections.pop("vocabulary")["words"]))
+        return cls(vocabulary, BackoffTable.from_arrays(sections.pop("ngrams")), meta, sections)

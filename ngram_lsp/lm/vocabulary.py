@@ -1,0 +1,36 @@
+"""The words of a model, numbered in sorted order so that a prefix is a slice."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ngram_lsp.arrays import Ints
+from ngram_lsp.markers import RESERVED, UNKNOWN_ID
+
+
+class Vocabulary:
+    def __init__(self, words: list[str]) -> None:
+        """`words` are the reserved markers, then the rest in sorted order."""
+        self.words = words
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "Vocabulary":
+        return cls([*RESERVED, *sorted(set(words).difference(RESERVED))])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def id(self, word: str) -> int:
+        """A word's number, or `UNKNOWN_ID`."""
+        place = bisect_left(self.words, word, len(RESERVED))
+        if place < len(self.words) and self.words[place] == word:
+            return place
+        return RESERVED.index(word) if word in RESERVED else UNKNOWN_ID
+
+    def ids(self, words: Sequence[str]) -> Ints:
+        return np.fromiter(map(self.id, words), np.int32, len(words))
+
+    def starting_with(self, prefix: str) -> slice:
+        first = bisect_left(self.words, prefix, len(RESERVED))
+        return slice(first, bisect_left(self.words, prefix + "\U0010ffff", first))
