@@ -1,0 +1,29 @@
+"""N-grams over classes of words, which see grammar where word n-grams have no data."""
+
+from dataclasses import dataclass
+
+from ngram_lsp.arrays import Array, Floats, Ints
+from ngram_lsp.lm.model import Model
+from ngram_lsp.lm.table import BackoffTable
+
+SECTION = "classes"
+
+
+@dataclass(frozen=True, eq=False)
+class ClassModel:
+    """P(word | context) = P(its class | the context's classes) * P(word | its class)."""
+
+    of_word: Ints
+    log10_in_class: Floats
+    table: BackoffTable
+
+    def to_arrays(self) -> dict[str, Array]:
+        own = {"of_word": self.of_word, "log10_in_class": self.log10_in_class}
+        return own | self.table.to_arrays()
+
+    @classmethod
+    def of(cls, model: Model) -> "ClassModel | None":
+        arrays = model.section(SECTION)
+        if arrays is None:
+            return None
+        return cls(arrays["of_word"], arrays["log10_in_class"], BackoffTable.from_arrays(arrays))

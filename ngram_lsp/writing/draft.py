@@ -1,0 +1,97 @@
+"""An open document as one stream of word ids, kept up to date paragraph by paragraph."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ngram_lsp.arrays import Ints
+from ngram_lsp.markers import UNKNOWN, UNKNOWN_ID
+from ngram_lsp.text.tokens import Tokenizer
+from ngram_lsp.writing.lexicon import shape_of
+from ngram_lsp.writing.models import Models
+
+_SPARE_NEW_WORDS = 500
+
+
+class Draft:
+    """Its arrays are parallel, one entry a token, `<s>` and `</s>` included."""
+
+    def __init__(self, models: Models, paragraphs: Sequence[str] = ()) -> None:
+        self.models = models
+        self.version = 0
+        self.paragraphs: list[str] = []
+        self.bounds: Ints = np.zeros(1, np.int64)  # paragraph i is bounds[i] to bounds[i + 1]
+        self.ids: Ints = np.zeros(0, np.int32)
+        self.starts: Ints = np.zeros(0, np.int32)  # offsets into the token's paragraph
+        self.ends: Ints = np.zeros(0, np.int32)
+        self.shapes: Ints = np.zeros(0, np.uint8)
+        # Words that no model knows are numbered after the models'. A splice may renumber them.
+        self.new_words: list[str] = []
+        self._new_ids: dict[str, int] = {}
+        self.counts: Ints = np.zeros(models.size, np.int32)  # by id; may have spare room
+        self.splice(0, 0, paragraphs)
+
+    def splice(self, first: int, removed: int, added: Sequence[str]) -> None:
+        """Put `added` in the place of `removed` paragraphs, from the one at `first`."""
+        tokenizer = Tokenizer(self.models.lexicon.abbreviations)
+        tokens = tokenizer.read(added, offsets=True)
+        ids = np.array([self._number(key) for key in tokenizer.keys], np.int32)[tokens.forms]
+        shapes = np.array([shape_of(form) for form in tokenizer.forms], np.uint8)[tokens.forms]
+        start, stop = self.bounds[first], self.bounds[first + removed]
+
+        if (missing := self.size - len(self.counts)) > 0:
+            self.counts = np.pad(self.counts, (0, missing + _SPARE_NEW_WORDS))
+        np.subtract.at(self.counts, self.ids[start:stop], np.int32(1))
+        np.add.at(self.counts, ids, np.int32(1))
+
+        def spliced(old: Ints, new: Ints) -> Ints:
+            return np.concatenate([old[:start], new, old[stop:]], dtype=old.dtype)
+
+        self.ids, self.shapes = spliced(self.ids, ids), spliced(self.shapes, shapes)
+        self.starts = spliced(self.starts, tokens.starts)
+        self.ends = spliced(self.ends, tokens.ends)
+        later = self.bounds[first + removed + 1 :] + (len(ids) - (stop - start))
+        self.bounds = np.concatenate([self.bounds[:first], tokens.bounds + start, later])
+        self.paragraphs[first : first + removed] = added
+        self.version += 1
+        self._drop_unused_words()
+
+    @property
+    def size(self) -> int:
+        """How many ids are in use."""
+        return self.models.size + len(self.new_words)
+
+    def id(self, key: str) -> int:
+        """A word's number, or `UNKNOWN_ID`."""
+        return self._new_ids.get(key) or self.models.id(key)
+
+    def word(self, word: int) -> str:
+        if word < self.models.size:
+            return self.models.word(word)
+        return self.new_words[word - self.models.size]
+
+    def paragraph_of(self, token: int) -> int:
+        return int(self.bounds.searchsorted(token, "right")) - 1
+
+    def written(self, token: int) -> str:
+        """A token as the writer typed it."""
+        return self.paragraphs[self.paragraph_of(token)][self.starts[token] : self.ends[token]]
+
+    def _number(self, key: str) -> int:
+        word = self.id(key)
+        if word == UNKNOWN_ID and key != UNKNOWN:
+            word = self._new_ids[key] = self.size
+            self.new_words.append(key)
+        return word
+
+    def _drop_unused_words(self) -> None:
+        """Every half-typed word leaves an id behind; without this they would pile up."""
+        known = self.models.size
+        used = np.flatnonzero(self.counts[known:])
+        if len(self.new_words) <= 2 * len(used) + _SPARE_NEW_WORDS:
+            return
+        is_new = self.ids >= known
+        self.ids[is_new] = known + used.searchsorted(self.ids[is_new] - known)
+        self.counts = np.concatenate([self.counts[:known], self.counts[known + used]])
+        self.new_words = [self.new_words[i] for i in used]
+        self._new_ids = {word: i for i, word in enumerate(self.new_words, known)}
