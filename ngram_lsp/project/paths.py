@@ -10,8 +10,9 @@ _APPLICATION = "ngram-lsp"
 PROJECT_SETTINGS = ".ngram-lsp.toml"
 PROJECT_FOLDER = ".ngram-lsp"  # holds a project's lists
 
-# In the user's config folder; the last two in a project's folder of lists too.
 USER_SETTINGS = "settings.toml"
+
+# The user and each project may have one of each.
 BLOCKED_WORDS = "blocked.txt"
 ACCEPTED_WORDS = "words.txt"
 IGNORED_FINDINGS = "ignored.jsonl"
@@ -25,6 +26,11 @@ def data_folder() -> Path:
 def config_folder() -> Path:
     """Holds the user's settings and word lists. It may not exist yet."""
     return _user_folder("XDG_CONFIG_HOME", "user_config_path")
+
+
+def list_path(name: str, root: Path | None) -> Path:
+    """A project's list of this name, or with no root the user's."""
+    return root / PROJECT_FOLDER / name if root else config_folder() / name
 
 
 def _user_folder(variable: str, default: str) -> Path:

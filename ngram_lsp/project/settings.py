@@ -1,7 +1,7 @@
 """Settings: their keys, their checks and how their layers combine."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
@@ -32,10 +32,10 @@ class Settings:
     prose_macros: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
 
 
-def combine(user: Layer, editor: Layer, project: Layer) -> Settings:
+def combine(user: Layer, editor: Layer, project: Layer, options: Layer) -> Settings:
     """Later layers win, but excludes and macros add up, and an editor can always switch off."""
-    layers = (user, editor, project)
-    values = user | editor | project
+    layers = (user, editor, project, options)
+    values = user | editor | project | options
     values["exclude"] = tuple(line for layer in layers for line in layer.get("exclude", ()))
     values["prose_macros"] = {
         name: arguments
@@ -45,6 +45,18 @@ def combine(user: Layer, editor: Layer, project: Layer) -> Settings:
     if editor.get("enabled") is False:
         values["enabled"] = False
     return Settings(**values)
+
+
+def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """Tells whether .gitignore patterns cover a name. A folder's name ends with "/"."""
+    if not patterns:
+        return lambda name: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except (ValueError, re.error) as error:
+        raise UserError(f"Not a .gitignore pattern: {error}") from error
 
 
 def file_layer(text: str, path: Path, report: Report, root: Path | None = None) -> Layer:
@@ -149,13 +161,10 @@ def _patterns(value: object) -> tuple[str, ...]:
     expected = 'a list of .gitignore patterns, such as ["drafts/"]'
     if not isinstance(value, list) or not all(isinstance(line, str) for line in value):
         raise ValueError(expected)
-    if value:
-        from pathspec import GitIgnoreSpec
-
-        try:
-            GitIgnoreSpec.from_lines(value)
-        except (ValueError, re.error) as error:
-            raise ValueError(expected) from error
+    try:
+        matcher(value)
+    except UserError as error:
+        raise ValueError(expected) from error
     return tuple(value)
 
 

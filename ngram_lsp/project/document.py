@@ -1,0 +1,123 @@
+"""A document under its project's rules, alike for the server, the command line and the API."""
+
+from functools import partial
+from pathlib import Path
+
+from ngram_lsp.errors import UserError
+from ngram_lsp.project.ignored import phrase_at
+from ngram_lsp.project.issue import Fix, Issue
+from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.text.formats import format_for
+from ngram_lsp.text.prose import Prose
+from ngram_lsp.text.tokens import fold
+from ngram_lsp.writing.checking import Checker, Finding
+from ngram_lsp.writing.draft import Draft
+
+
+class Document:
+    """`draft` is None while there is no model: the workspace says why, and edits still count."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        source: str,
+        path: Path | None = None,
+        language_id: str | None = None,
+    ) -> None:
+        self.workspace = workspace
+        self.path = path
+        self.settings = workspace.settings(path)
+        self.preferences = workspace.preferences(path)
+        self._format = format_for(str(path) if path else None, language_id)
+        self.prose = Prose(source, self._format, self.settings.prose_macros)
+        self.draft: Draft | None = None
+        self._checker: Checker | None = None
+        self._edits = 0
+        self.reload()
+
+    def reload(self) -> None:
+        """Follow a change in the workspace, redoing only what it affects."""
+        workspace, path = self.workspace, self.path
+        settings, preferences = workspace.settings(path), workspace.preferences(path)
+        if settings.prose_macros != self.settings.prose_macros:
+            self.prose = Prose(self.prose.source, self._format, settings.prose_macros)
+            self.draft = None
+            self._edits += 1
+        if preferences != self.preferences:
+            self._checker = None
+        self.settings, self.preferences = settings, preferences
+        self._is_checked = settings.enabled and not (path and workspace.is_excluded(path))
+        self._ignored = workspace.ignored_phrases(path) if path else set()
+        try:
+            models = workspace.models(path)
+        except UserError as error:
+            self.draft = self._checker = None
+            workspace.report(str(error))
+            return
+        if self.draft is None or self.draft.models is not models:
+            self.draft, self._checker = Draft(models, self.prose.paragraphs), None
+
+    def edit(self, start: int, end: int, text: str) -> None:
+        """Replace a range of the source."""
+        self._edits += 1
+        splice = self.prose.edit(start, end, text)
+        if self.draft is not None:
+            self.draft.splice(*splice)
+
+    def advance(self) -> bool:
+        """Do a short slice of the outstanding checking. True when none is left."""
+        checker = self._active_checker()
+        return checker is None or checker.advance()
+
+    def issues(self) -> list[Issue]:
+        """The findings that no directive silences and the writer has not ignored, in order."""
+        checker = self._active_checker()
+        if checker is None:
+            return []
+        prose, issues = self.prose, []
+        source, paragraphs = prose.source, prose.paragraphs
+        find_fixes = partial(self._fixes, self._edits)
+        suspects = {phrase.text for phrase in self._ignored}
+        for finding in checker.findings():
+            paragraph, code = paragraphs[finding.paragraph], finding.code
+            if (
+                suspects
+                and fold(paragraph[finding.start : finding.end]) in suspects
+                and phrase_at(paragraph, finding.start, finding.end, code) in self._ignored
+            ):
+                continue
+            start, end = prose.source_range(finding.paragraph, finding.start, finding.end)
+            if not prose.is_silenced(start, code):
+                issues.append(
+                    Issue(
+                        start,
+                        end,
+                        code,
+                        source[start:end],
+                        finding.message,
+                        finding.confidence,
+                        finding.suggestions,
+                        finding,
+                        paragraph,
+                        find_fixes,
+                    )
+                )
+        return issues
+
+    def _active_checker(self) -> Checker | None:
+        if self.draft is None or not self._is_checked:
+            return None
+        if self._checker is None:
+            self._checker = Checker(self.draft, self.preferences)
+        return self._checker
+
+    def _fixes(self, edits: int, finding: Finding) -> tuple[Fix, ...]:
+        if edits != self._edits:
+            return ()
+        index, start, end = finding.paragraph, finding.start, finding.end
+        old = self.prose.paragraphs[index][start:end].strip()
+        return tuple(
+            Fix(*edit, f'Change to "{new}"' if new.strip() else f'Delete "{old}"', new)
+            for new in finding.suggestions
+            if (edit := self.prose.replacement(index, start, end, new))
+        )
