@@ -72,8 +72,9 @@ class Document:
     def issues(self) -> list[Issue]:
         """The findings that no directive silences and the writer has not ignored, in order."""
         checker = self._active_checker()
-        if checker is None:
+        if checker is None or self.draft is None:
             return []
+        clitics = self.draft.models.lexicon.clitics
         prose, issues = self.prose, []
         source, paragraphs = prose.source, prose.paragraphs
         find_fixes = partial(self._fixes, self._edits)
@@ -99,6 +100,7 @@ class Document:
                         finding.suggestions,
                         finding,
                         paragraph,
+                        clitics,
                         find_fixes,
                     )
                 )

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ngram_lsp.project.ignored import Phrase, phrase_at
+from ngram_lsp.text.tokens import fold
 from ngram_lsp.writing.checking import Finding
 from ngram_lsp.writing.preferences import Code
 
@@ -31,12 +32,22 @@ class Issue:
     suggestions: tuple[str, ...]
     finding: Finding = field(repr=False, compare=False)
     paragraph: str = field(repr=False, compare=False)
+    _clitics: tuple[str, ...] = field(repr=False, compare=False)
     _find_fixes: Callable[[Finding], tuple[Fix, ...]] = field(repr=False, compare=False)
 
     @cached_property
     def fixes(self) -> tuple[Fix, ...]:
         """Best first. Worked out when first asked for; none if the text has changed by then."""
         return self._find_fixes(self.finding)
+
+    @property
+    def word(self) -> str | None:
+        """What a word list must hold to accept a misspelling: no markup, and no possessive."""
+        word = self.paragraph[self.finding.start : self.finding.end]
+        if self.code != "misspelling" or " " in word:
+            return None
+        ending = max(filter(fold(word).endswith, self._clitics), key=len, default="")
+        return word[: len(word) - len(ending)] or word
 
     @property
     def phrase(self) -> Phrase:

@@ -33,6 +33,12 @@ def list_path(name: str, root: Path | None) -> Path:
     return root / PROJECT_FOLDER / name if root else config_folder() / name
 
 
+def writable_list(name: str, root: Path | None) -> Path:
+    """The user's list may be a link to anywhere; a project's must lie in the project."""
+    path = list_path(name, root)
+    return confined(path, root) if root else path
+
+
 def _user_folder(variable: str, default: str) -> Path:
     # The variables count on every system, so that one setting isolates a test or a CI job.
     chosen = Path(os.environ.get(variable, ""))
@@ -46,6 +52,12 @@ def _user_folder(variable: str, default: str) -> Path:
 def absolute(path: Path) -> Path:
     """The path with its folder resolved. A linked file belongs to the project its link is in."""
     return Path(os.path.realpath(path.parent), path.name)
+
+
+def name_within(folder: Path | None, path: Path) -> str:
+    """The path with forward slashes: from the folder if it lies inside, else in full."""
+    path = absolute(path)
+    return (path.relative_to(folder) if folder and path.is_relative_to(folder) else path).as_posix()
 
 
 def confined(path: Path, root: Path) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ngram_lsp.errors import UserError
-from ngram_lsp.project.paths import confined
+from ngram_lsp.project.paths import confined, name_within
 from ngram_lsp.writing.preferences import Code, Dialect, Sensitivity
 
 Layer = dict[str, Any]  # checked values, by the name of their field in `Settings`
@@ -47,16 +47,17 @@ def combine(user: Layer, editor: Layer, project: Layer, options: Layer) -> Setti
     return Settings(**values)
 
 
-def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    """Tells whether .gitignore patterns cover a name. A folder's name ends with "/"."""
+def matcher(patterns: Sequence[str], folder: Path | None = None) -> Callable[[Path], bool]:
+    """Tells whether a path is covered by .gitignore patterns that start from the folder."""
     if not patterns:
-        return lambda name: False
+        return lambda path: False
     from pathspec import GitIgnoreSpec
 
     try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
+        spec = GitIgnoreSpec.from_lines(patterns)
     except (ValueError, re.error) as error:
         raise UserError(f"Not a .gitignore pattern: {error}") from error
+    return lambda path: spec.match_file(name_within(folder, path) + "/" * path.is_dir())
 
 
 def file_layer(text: str, path: Path, report: Report, root: Path | None = None) -> Layer:

@@ -26,7 +26,7 @@ class _Rules:
 
     settings: Settings
     preferences: Preferences
-    is_excluded: Callable[[str], bool]
+    matches_exclude: Callable[[Path], bool]
     ignored: dict[str, set[ignored.Phrase]]  # by absolute path, or by path within the project
     models: Models | str | None = None  # once tried; a string says why there are none
 
@@ -108,14 +108,13 @@ class Workspace:
 
     def is_excluded(self, path: Path) -> bool:
         """Whether the `exclude` setting covers this file or folder."""
-        rules = self._rules(path)
-        if not rules.settings.exclude:
-            return False
-        return rules.is_excluded(_name(path, self._root(path)) + ("/" if path.is_dir() else ""))
+        return self._rules(path).matches_exclude(path)
 
     def ignored_phrases(self, path: Path) -> Set[ignored.Phrase]:
         by_name = self._rules(path).ignored
-        names = {_name(path, None), _name(path, self._root(path))} if by_name else ()
+        names = (
+            {paths.name_within(root, path) for root in (None, self._root(path))} if by_name else ()
+        )
         return {phrase for name in names for phrase in by_name.get(name, ())}
 
     def project_root(self, path: Path | None) -> Path | None:
@@ -132,12 +131,12 @@ class Workspace:
         if scope == "project" and root is None:
             raise UserError(f"This file is in no project. Put a {paths.PROJECT_SETTINGS} above it.")
         self._forget()
-        return word_lists.add(_writable(paths.ACCEPTED_WORDS, root), word)
+        return word_lists.add(paths.writable_list(paths.ACCEPTED_WORDS, root), word)
 
     def block_word(self, word: str) -> bool:
         """Never suggest the word again. False if it was blocked already."""
         self._forget()
-        return word_lists.add(_writable(paths.BLOCKED_WORDS, None), word)
+        return word_lists.add(paths.writable_list(paths.BLOCKED_WORDS, None), word)
 
     def ignore(self, path: Path, issue: Issue) -> None:
         """Hide this finding for good: for everyone if the project has opted in, else privately."""
@@ -146,8 +145,10 @@ class Workspace:
         if root and not any((root / mark).exists() for mark in marks):
             root = None
         self._forget()
-        file = _writable(paths.IGNORED_FINDINGS, root)
-        ignored.add(file, _name(path, root), issue.phrase, 0o666 if root else OWNER_ONLY)
+        file = paths.writable_list(paths.IGNORED_FINDINGS, root)
+        ignored.add(
+            file, paths.name_within(root, path), issue.phrase, 0o666 if root else OWNER_ONLY
+        )
 
     def word_list(self, name: str, root: Path | None) -> frozenset[str]:
         """The words in a project's list of this name, or with no root in the user's."""
@@ -214,7 +215,7 @@ class Workspace:
             accepted=accepted,
             blocked=blocked,
         )
-        return _Rules(settings, preferences, matcher(settings.exclude), phrases)
+        return _Rules(settings, preferences, matcher(settings.exclude, root), phrases)
 
     def _read(
         self, file: Path, root: Path | None, parse: Callable[[str, Path], _Parsed]
@@ -229,13 +230,3 @@ class Workspace:
         except (UserError, OSError) as error:
             self.report(explain(error))
             return None
-
-
-def _name(path: Path, root: Path | None) -> str:
-    path = paths.absolute(path)
-    return (path.relative_to(root) if root else path).as_posix()
-
-
-def _writable(name: str, root: Path | None) -> Path:
-    file = paths.list_path(name, root)
-    return paths.confined(file, root) if root else file

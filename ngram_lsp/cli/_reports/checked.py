@@ -1,0 +1,46 @@
+"""What every report is made from."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ngram_lsp.project.document import Document
+from ngram_lsp.project.issue import Issue
+from ngram_lsp.project.paths import name_within
+
+HINT = "improbable-phrase"  # the one code that fails no build
+
+
+@dataclass(frozen=True)
+class Checked:
+    name: str
+    document: Document
+    issues: list[Issue]
+
+    @cached_property
+    def local_name(self) -> str:
+        """From the current folder however it was named, as Git and CI services need it."""
+        return name_within(Path.cwd(), Path(self.name))
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, both from 1, in code points."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        ends = re.finditer(r"\r\n?|\n", self.document.prose.source)
+        return [0, *(match.end() for match in ends)]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tally(codes: Counter[str]) -> str:
+    """Such as "2 mistakes and 1 hint"."""
+    numbers = {"mistake": codes.total() - codes[HINT], "hint": codes[HINT]}
+    return " and ".join(counted(n, noun) for noun, n in numbers.items() if n) or "no findings"

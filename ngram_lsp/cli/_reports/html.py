@@ -1,0 +1,149 @@
+"""One self-contained page: the prose shaded by surprisal, with each finding's reason beside it."""
+
+import html
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ngram_lsp.cli._reports.checked import HINT, Checked, counted, tally
+from ngram_lsp.cli._terminal import safe
+from ngram_lsp.markers import GAP
+from ngram_lsp.project.issue import Issue
+from ngram_lsp.writing.insight import score
+
+_SHADES = (6, 9, 12, 15, 18)  # bits of surprisal at which each deeper shade begins
+
+_Word = tuple[int, int, float]  # start, end, bits
+
+_HEAD = """<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>ngram-lsp: {total}</title>
+<style>
+{style}</style>
+<input type="checkbox" id="shade" checked><input type="checkbox" id="only">
+<header>
+<h1>{total}</h1>
+<div class="legend"><span>expected</span>{legend}<span>surprising</span></div>
+<div class="switches">
+<label for="shade">Shading</label><label for="only">Findings only</label>
+</div>
+</header>
+<main>
+<p class="about">A word's shade is its surprisal: how hard it was to guess from the words before it.
+Point at one for its odds. Names and rare words are surprising without being wrong, so only the
+underlined ones are findings.</p>
+"""
+
+
+def render(files: Iterable[Checked]) -> Iterator[str]:
+    sections, contents, codes = [], [], Counter[str]()
+    for number, file in enumerate(files):
+        own = Counter[str](issue.code for issue in file.issues)
+        codes += own
+        sections.append(_section(file, f"file-{number}", tally(own)))
+        link = f'<a href="#file-{number}">{_escape(file.name)}</a>'
+        contents.append(f"<li>{link} <span>{tally(own)}</span>")
+    legend = "".join(
+        f'<i class="s{shade}" title="{_odds(bits)} or less">{bits}</i>'
+        for shade, bits in enumerate((0, *_SHADES))
+    )
+    yield _HEAD.format(
+        total=f"{tally(codes).capitalize()} in {counted(len(sections), 'file')}",
+        style=Path(__file__).with_name("page.css").read_text("utf-8"),
+        legend=legend,
+    )
+    if len(sections) > 1:
+        yield "<nav><ul>\n" + "\n".join(contents) + "\n</ul></nav>\n"
+    yield from sections
+    yield "</main>\n</html>\n"
+
+
+def _section(file: Checked, anchor: str, findings: str) -> str:
+    draft = file.document.draft
+    assert draft is not None  # a file is not checked without a model
+    bits = np.minimum(score(draft).log10 / -math.log10(2), 99)
+    written = draft.ends > draft.starts  # not the sentence markers
+    words = list(zip(draft.starts.tolist(), draft.ends.tolist(), bits.tolist(), strict=True))
+    issues = defaultdict(list)
+    for number, issue in enumerate(file.issues, 1):
+        issues[issue.finding.paragraph].append((number, issue))
+    rows = []
+    for index, paragraph in enumerate(draft.paragraphs):
+        text = _prose(
+            paragraph, words[draft.bounds[index] : draft.bounds[index + 1]], issues[index]
+        )
+        notes = "".join(_note(file, number, issue) for number, issue in issues[index])
+        aside = f"<aside>{notes}</aside>" if notes else ""
+        rows.append(
+            f'<div class="row{" found" * bool(notes)}"><p dir="auto">{text}</p>{aside}</div>'
+        )
+    facts = [findings, counted(int(written.sum()), "token")]
+    if written.any():
+        facts.append(f"{bits[written].mean():.1f} bits a token")
+    return (
+        f'<section id="{anchor}">\n<h2>{_escape(file.name)} <span>{" · ".join(facts)}</span></h2>\n'
+        + "\n".join(rows)
+        + "\n</section>\n"
+    )
+
+
+def _prose(paragraph: str, words: list[_Word], issues: list[tuple[int, Issue]]) -> str:
+    """Findings may overlap and may cut words, so the text is split wherever anything changes."""
+    opening: dict[int, str] = {}
+    closing: dict[int, str] = defaultdict(str)
+    reached = 0
+    for number, issue in issues:
+        start, end = max(issue.finding.start, reached), max(issue.finding.end, reached)
+        if start < end:
+            opening[start] = f'<mark class="{_kind(issue)}" title="{_escape(issue.message)}">'
+            closing[end] += "</mark>"
+        closing[end] += f'<sup class="{_kind(issue)}">{number}</sup>'
+        reached = end
+    word_at = {word[0]: word for word in words if word[0] < word[1]}
+    cuts = sorted(
+        {0, *opening, *closing, *word_at, *(end for _, end, _ in words)} - {len(paragraph)}
+    )
+    parts = []
+    word = (0, 0, 0.0)
+    for start, end in zip(cuts, [*cuts[1:], len(paragraph)], strict=False):
+        word = word_at.get(start, word)
+        text = _escape(paragraph[start:end])
+        if start < word[1] and text != GAP:
+            shade = sum(word[2] >= bits for bits in _SHADES)
+            text = f'<span class="s{shade}" title="{_odds(word[2])}">{text}</span>'
+        parts += closing.get(start, ""), opening.get(start, ""), text
+    parts.append(closing.get(len(paragraph), ""))
+    return "".join(parts).replace(GAP, '<span class="gap" title="not prose">…</span>')
+
+
+def _note(file: Checked, number: int, issue: Issue) -> str:
+    line, column = file.position(issue.start)
+    flagged = issue.paragraph[issue.finding.start : issue.finding.end].replace(GAP, "…")
+    fixes = " or ".join(
+        f"<ins>{_escape(new)}</ins>" if new.strip() else "<ins><em>delete</em></ins>"
+        for new in issue.suggestions[:3]
+    )
+    change = f"<del>{_escape(flagged)}</del> → {fixes}" if fixes else _escape(flagged)
+    sure = f" · {min(issue.confidence, 0.99):.0%} sure" if fixes else ""
+    return (
+        f'<div class="note {_kind(issue)}"><b>{number}</b><strong>{change}</strong>'
+        f"{_escape(issue.message)}<small>{issue.code} · line {line}:{column}{sure}</small></div>"
+    )
+
+
+def _kind(issue: Issue) -> str:
+    return "hint" if issue.code == HINT else "mistake"
+
+
+def _odds(bits: float) -> str:
+    return f"{bits:.1f} bits: 1 in {float(f'{2**bits:.2g}'):,.10g}"
+
+
+def _escape(text: str) -> str:
+    return html.escape(safe(text))
