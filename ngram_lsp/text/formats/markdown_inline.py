@@ -1,0 +1,107 @@
+"""The markup within a Markdown paragraph."""
+
+from ngram_lsp.text.formats.html import TAGS
+from ngram_lsp.text.formats.reader import (
+    Match,
+    Reader,
+    Rules,
+    becomes,
+    comment,
+    escaped,
+    gap,
+    gap_until,
+    keep,
+    skip,
+    split,
+)
+
+_TARGET = r"""\((?:[^()\s]++|\([^()\s]*+\)|\s++(?:"[^"()]*+(?:\([^"()]*+\)[^"()]*+)*+")?)*+\)"""
+_LINK_END = rf"\](?:{_TARGET}|\[[^\[\]]*+\]|\([^\s()]*+)"
+_ATTRIBUTES = r"\{(?:[:#.=]|[\w-]++=|-\})[^{}]*+\}?"
+
+
+def _stars(reader: Reader, match: Match) -> int:
+    """Stars between two letters are emphasis only if they have a partner."""
+    source, (start, end) = reader.source, match.span()
+    paired = "*" in source[max(start - 200, 0) : start] or "*" in source[end : end + 200]
+    return end if paired else reader.text(start, end)
+
+
+def _image(reader: Reader, match: Match) -> int:
+    """An image's description is prose, but no part of the sentence around it."""
+    start, end = match.span("description")
+    if " " not in match["description"]:  # most likely the name of its file
+        return reader.gap(*match.span())
+    reader.interrupt(match.start())
+    reached = reader.inline(PROSE, start, end)
+    reader.resume(reached)
+    return max(reached, match.end())
+
+
+def _note(reader: Reader, match: Match) -> int:
+    reader.interrupt(match.start())
+    reached = reader.inline(PROSE, *match.span("note"))
+    reader.resume(reached)
+    return max(reached, match.end())
+
+
+def _display_maths(reader: Reader, match: Match) -> int:
+    line_start = reader.source[max(match.start() - 16, 0) : match.start()].rstrip(" \t>")
+    if line_start and not line_start.endswith("\n"):
+        return keep(reader, match)
+    return _OPEN_MATHS(reader, match)
+
+
+_OPEN_MATHS = gap_until(r"\$\$|\n[ \t]*\n")
+
+PROSE = Rules(
+    (r"\n[ \t]*+>[ \t>]*", becomes("\n")),
+    # Code, with the role that MyST or Sphinx may put before it.
+    (r"`(?P<ticks>`{0,9}+)(?!`)(?:[^`]++|(?!`(?P=ticks)(?!`))`++)*+`(?P=ticks)", gap),
+    (r"`++[^\s`]*", gap),
+    (r":[a-z_]{1,20}:`[^`]*+`", gap),
+    (r"\{[a-z:-]{1,20}\}`[^`]*+`", gap),
+    # Emphasis.
+    (r"\*(?<!\S\*)\**+(?!\S)", keep),
+    (r"\*(?<=[^\W_]\*)\**+(?=[^\W_])", _stars),
+    (r"\*+", skip),
+    (r"_(?<=[^\W_]_)_*+(?=[^\W_])", keep),
+    (r"_(?<!\S_)_*+(?!\S)", gap),
+    (r"_+", skip),
+    (r"~~+", skip),
+    (r"==(?:(?<![\w=]==)(?=\w)|(?<=[\w.!?]==)(?![\w=]))", skip),
+    # Links, notes and citations.
+    (r"!\[\[[^\[\]]*+\]\]", gap),
+    (rf"!\[(?P<description>[^\[\]]*+){_LINK_END}", _image),
+    (r"\^\[(?P<note>[^\[\]]*+)\]", _note),
+    (r"\[\[[^\[\]|\n]*+\|", skip),
+    (r"\[\[[^\[\]\n]*+\]{0,2}", gap),
+    (r"\[\^[^\[\]\s]*+\]?", skip),
+    (r"\[![\w-]++\][-+]?", split),
+    (r"\[(?:[^\[\]@]*[\s;])?-?@[^\[\]]*+\](?![(\[])", gap),
+    (r"\[(?<=\w\[)[^\[\]]*+\](?![(\[])", gap),
+    (r"\[[\d, –-]++\](?![(\[])", gap),
+    (r"\[+", skip),
+    (_LINK_END, skip),
+    (r"\]", skip),
+    (r"@(?<![\w/]@)\w(?:[\w:./-]*\w)?", gap),
+    (r"#(?<!\S#)[^\W\d][\w/-]*", gap),
+    (r"<[\w.+-]++[:@][^\s<>]*+>", gap),
+    *TAGS,
+    (r"\{/\*(?:[^*{]|\*(?!/)|\{(?!/\*))*+\*/\}", comment),
+    (_ATTRIBUTES, skip),
+    (r"%%(?:[^%]|%(?!%))*+%%", comment),
+    (r":(?<![\w:]:)[a-z_+-][\w+-]*+:(?!\w)", gap),
+    # Maths. By Pandoc's rule, "$5 or $6" is not.
+    (r"\$\$(?:[^$]|\$(?!\$))++\$\$", gap),
+    (r"\$\$", _display_maths),
+    (r"\$(?!\s)(?:[^$\\]|\\.)++(?<!\s)\$(?!\d)", gap),
+    (r"\$[A-Za-z\\{][^\s$]*", gap),
+    (r"\\\((?:[^\\]|\\[^()])*+\\\)", gap),
+    (r"\\\[(?=\s)(?:[^\\]|\\[^\[\]])*+\\\]", gap),
+    (r"\\begin\{[A-Za-z*]+\}", gap_until(r"\\end\{[A-Za-z*]+\}|\n[ \t]*\n")),
+    (r"\\[A-Za-z]++(?:\{[^{}]*+\})*+", gap),
+    (r"\\[!-/:-@\[-`{-~]", escaped),
+    (r"\\(?=[ \t]*$)", skip),
+)
+CELLS = Rules((r"\|", split), (r"\n(?:[ \t>|:-]*+$|[ \t>]*)", split), *PROSE.rules)

@@ -1,0 +1,74 @@
+"""Plain text: wrapped or one paragraph a line, with the lists and rules that people type."""
+
+import re
+
+from ngram_lsp.text.directives import DIRECTIVE
+from ngram_lsp.text.formats.reader import (
+    BLANK_LINE,
+    Reader,
+    Rules,
+    becomes,
+    comment,
+    gap,
+    inside,
+    split,
+)
+
+_UNWRAPPED = 130  # nobody wraps lines as long as this
+
+
+def after_unwrapped_line(next_line: str) -> str:
+    """A pattern for the end of a line that is a whole paragraph, if `next_line` follows it."""
+    return "|".join(
+        rf"{re.escape(mark)}(?=[ \t]*+\n{next_line})(?<=.{{{_UNWRAPPED}}})[ \t]*\n"
+        for mark in '.!?"”'
+    )
+
+
+_ITEM = re.compile(
+    r"^[ \t>]*+(?:[-*+•‣◦]|\d{1,3}[.)]|\(\d{1,3}\)|[a-z]\))[ \t]++(?:\[[ xX]\][ \t])?", re.MULTILINE
+)
+_MAY_HAVE_ITEM = re.compile(r"\n[ \t>]*+(?:[-*+•‣◦(\d]|[a-z]\))")
+_QUOTE_MARKS = re.compile(r"[ \t]*>[ \t>]*")
+_TITLE = re.compile(rf"[^\n]{{0,50}}[^\s,;-][ \t]*\n(?=[ \t]*+[^\sa-z].{{{_UNWRAPPED}}}.*\S)")
+_INLINE = Rules(
+    (r"\n[ \t>]*+(?:[-=~*_#][ \t]*+){3,}+$", split),
+    (r"\n[ \t]*+>[ \t>]*+$", split),
+    (r"\n[ \t]*+>[ \t>]*", becomes("\n")),
+    ("\u2029", split),
+    (r"`(?<!``)[^`'’]{1,200}+`(?!`)", gap),
+    (r"_(?<!\w_)(?P<italic>[^\W_][^_]{0,500}+)(?<=\S)_(?!\w)", inside("italic", lambda: _INLINE)),
+    (
+        r"\*(?<![\w*]\*)\*?(?P<bold>\w[^*]{0,500}+)(?<=\S)\*\*?(?![\w*])",
+        inside("bold", lambda: _INLINE),
+    ),
+    (rf"\[{DIRECTIVE}\]", comment),
+)
+
+
+class Plain(Reader):
+    boundary = re.compile(BLANK_LINE + "|" + after_unwrapped_line(r"[ \t]*+[^\sa-z]"))
+
+    def read(self, position: int) -> None:
+        self.prose(position, len(self.source))
+
+    def prose(self, position: int, end: int) -> None:
+        """Read whole lines with no blank one among them."""
+        source = self.source
+        if quote := _QUOTE_MARKS.match(source, position, end):
+            position = quote.end()
+        if first := _ITEM.match(source, quote.start() if quote else position, end):
+            position = first.end()
+        elif title := _TITLE.match(source, position, end):
+            position = self.paragraph(_INLINE, *title.span())
+        if _MAY_HAVE_ITEM.search(source, position, end):
+            items = list(_ITEM.finditer(source, position, end))
+            # A lone dash or number is more likely to have been wrapped to the start of its line.
+            if first or len(items) > 1 or (items and self._is_announced(items[0].start())):
+                for item in items:
+                    self.paragraph(_INLINE, position, item.start())
+                    position = item.end()
+        self.paragraph(_INLINE, position, end)
+
+    def _is_announced(self, position: int) -> bool:
+        return self.source[max(position - 8, 0) : position].rstrip().endswith(":")

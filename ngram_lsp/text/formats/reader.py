@@ -1,0 +1,190 @@
+"""What every format is built from.
+
+A document is cut into passages at its format's `boundary`, and a reader is given one passage and
+what the passage before left open. It can see nothing else, so after an edit only the touched
+passages need reading again, and those after them until one starts as it did before.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from ngram_lsp.markers import GAP
+from ngram_lsp.text.block import Block, Piece, tidy
+from ngram_lsp.text.directives import Directive, find_directives
+
+Match = re.Match[str]
+Pattern = re.Pattern[str]
+Macros = Mapping[str, Sequence[int]]
+Action = Callable[[Any, Match], int]  # given a reader and a match, says where to read on
+Carry = tuple[Pattern | None, Any]  # a reader's `closer` and `state`
+
+BLANK_LINE = r"\n[^\S\n]*+\n(?=[^\S\n]*+\S)"
+URL = r"""[a-z]{2,12}://[^\s<>\[\]{}"`]*[^\s<>\[\]{}"`.,;:!?)*]"""
+
+_NOT_PROSE = GAP + " "
+
+
+class Rules:
+    """Patterns, tried in order at each place, with what to do about each.
+
+    A search is fastest when every pattern starts with a literal character. A pattern that can
+    fail must not run past another place where it could start, or reading takes quadratic time.
+    """
+
+    def __init__(self, *rules: tuple[str, Action]) -> None:
+        self.rules = rules
+        self.pattern = re.compile(
+            "|".join(f"{pattern}(?P<_{index}>)" for index, (pattern, _) in enumerate(rules)),
+            re.MULTILINE,
+        )
+        self.actions: dict[str | None, Action] = {
+            f"_{index}": action for index, (_, action) in enumerate(rules)
+        }
+
+
+class Reader:
+    """Collects the prose of one passage, whose lines all end in "\\n". A format is a subclass."""
+
+    # A passage ends where a match ends. A match may depend only on the lines on either side of that.
+    boundary: ClassVar[Pattern] = re.compile(BLANK_LINE)
+    escapes: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, source: str, carry: Carry, macros: Macros) -> None:
+        self.source = source
+        self.macros = macros
+        # What ends the code or comment that is still open, and whatever else the format has to
+        # remember: an immutable value, None at the start of a document.
+        self.closer, self.state = carry
+        self.blocks: list[Block] = []
+        self.directives: list[Directive] = []
+        self.pieces: list[Piece] = []
+        self.read(self.skip_past(self.closer, 0) if self.closer else 0)
+        self.end_paragraph()
+
+    def read(self, position: int) -> None:
+        raise NotImplementedError
+
+    @classmethod
+    def escape(cls, text: str) -> str:
+        """Source that reads as `text`."""
+        return "".join([cls.escapes.get(character, character) for character in text])
+
+    @classmethod
+    def protect(cls, source: str, edit: Piece) -> Piece | None:
+        """Widen or refuse an edit to prose that other markup in the document depends on."""
+        return edit
+
+    def text(self, start: int, end: int) -> int:
+        if start < end:
+            self.pieces.append((start, end, self.source[start:end]))
+        return end
+
+    def put(self, start: int, end: int, text: str) -> int:
+        self.pieces.append((start, end, text))
+        return end
+
+    def gap(self, start: int, end: int) -> int:
+        return self.put(start, end, GAP)
+
+    def comment(self, start: int, end: int) -> int:
+        self.directives += find_directives(self.source, start, end)
+        return end
+
+    def end_paragraph(self) -> None:
+        if pieces := self.pieces:
+            text = tidy("".join([piece[2] for piece in pieces]))
+            if text.strip(_NOT_PROSE):
+                self.blocks.append(Block(text, pieces))
+            self.pieces = []
+
+    def interrupt(self, position: int) -> None:
+        """Start or end a note within a sentence. The sentence is left open on both sides."""
+        self.put(position, position, " " + GAP)
+        self.end_paragraph()
+
+    def resume(self, position: int) -> None:
+        """Go back to a sentence that was interrupted."""
+        self.end_paragraph()
+        self.put(position, position, GAP + " ")
+
+    def skip_past(self, closer: Pattern, position: int) -> int:
+        """Leave out everything through the next `closer`, in whichever passage that is."""
+        found = closer.search(self.source, position)
+        self.closer = None if found else closer
+        return found.end() if found else len(self.source)
+
+    def line_end(self, position: int) -> int:
+        end = self.source.find("\n", position)
+        return len(self.source) if end < 0 else end
+
+    def find(self, pattern: Pattern, position: int) -> int:
+        """Where the next match starts, or else the end of the passage."""
+        found = pattern.search(self.source, position)
+        return found.start() if found else len(self.source)
+
+    def inline(self, rules: Rules, position: int, end: int) -> int:
+        """Read a range as prose, but for what the rules match. Code may run on beyond `end`."""
+        source, search, actions = self.source, rules.pattern.search, rules.actions
+        while position < end and (match := search(source, position, end)):
+            if (start := match.start()) > position:
+                self.pieces.append((position, start, source[position:start]))
+            position = actions[match.lastgroup](self, match)
+        return max(position, self.text(position, end))
+
+    def paragraph(self, rules: Rules, start: int, end: int) -> int:
+        end = self.inline(rules, start, end)
+        self.end_paragraph()
+        return end
+
+
+Format = type[Reader]
+
+
+def skip(reader: Reader, match: Match) -> int:
+    """Markup that the words on either side do not notice."""
+    return match.end()
+
+
+def keep(reader: Reader, match: Match) -> int:
+    return reader.text(*match.span())
+
+
+def gap(reader: Reader, match: Match) -> int:
+    return reader.gap(*match.span())
+
+
+def comment(reader: Reader, match: Match) -> int:
+    return reader.comment(*match.span())
+
+
+def split(reader: Reader, match: Match) -> int:
+    """Markup that ends a paragraph."""
+    reader.end_paragraph()
+    return match.end()
+
+
+def escaped(reader: Reader, match: Match) -> int:
+    """Markup that stands for its own last character."""
+    return reader.put(*match.span(), match[0][-1])
+
+
+def becomes(text: str) -> Action:
+    return lambda reader, match: reader.put(*match.span(), text)
+
+
+def comment_until(closer: str) -> Action:
+    pattern = re.compile(closer, re.MULTILINE)
+    return lambda reader, match: reader.comment(
+        match.start(), reader.skip_past(pattern, match.end())
+    )
+
+
+def gap_until(closer: str) -> Action:
+    pattern = re.compile(closer, re.MULTILINE)
+    return lambda reader, match: reader.gap(match.start(), reader.skip_past(pattern, match.end()))
+
+
+def inside(group: str, rules: Callable[[], Rules]) -> Action:
+    """Markup around a group of prose. The group must not be able to hold the same markup."""
+    return lambda reader, match: max(reader.inline(rules(), *match.span(group)), match.end())
