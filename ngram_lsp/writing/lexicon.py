@@ -57,7 +57,7 @@ class Lexicon:
         return int(self.counts.sum())
 
     def has(self, flag: int) -> Bools:
-        return (self.flags & flag) != 0
+        return (self.flags & flag).astype(bool)
 
     def capitalised(self, word: int) -> str:
         """How a word is written when it has capitals: London, NASA, GitHub."""

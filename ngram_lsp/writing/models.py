@@ -36,7 +36,7 @@ class Models:
         self.base_size = len(base.vocabulary)
         in_base = [base.vocabulary.ids(extra.vocabulary.words) for extra in extras]
         lacking = [np.flatnonzero(ids == UNKNOWN_ID)[1:].tolist() for ids in in_base]
-        self.extra_words = sorted(
+        self.extra_words: list[str] = sorted(
             {
                 extra.vocabulary.words[i]
                 for extra, own in zip(extras, lacking, strict=True)
