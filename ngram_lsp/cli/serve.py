@@ -1,0 +1,32 @@
+"""`ngram-lsp serve`."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+import click
+
+
+@click.command("serve")
+@click.option("--stdio", is_flag=True, expose_value=False, help="Accepted; the only transport.")
+@click.option(
+    "--model",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Use this model or ARPA file in place of the bundled one.",
+)
+def command(model: Path | None) -> None:
+    """Run the language server on standard input and output."""
+    # Our matrices are small: BLAS threads would only start slowly and then spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+    # What the imports create lives for good. Collecting among it is a quarter of start-up,
+    # and would later pause typing.
+    gc.disable()
+    from ngram_lsp.server.app import create_server
+
+    server = create_server(model)
+    gc.freeze()
+    gc.enable()
+    sys.exit(server.serve_stdio())

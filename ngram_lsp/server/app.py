@@ -1,0 +1,89 @@
+"""Which part of the server answers which message."""
+
+from pathlib import Path
+
+from lsprotocol import types
+
+from ngram_lsp.server.actions import QUICK_FIX, Actions
+from ngram_lsp.server.checking import Checking
+from ngram_lsp.server.commands import COMMANDS, Commands
+from ngram_lsp.server.configuration import Configuration
+from ngram_lsp.server.connection import NAME, Server
+from ngram_lsp.server.hover import hover
+from ngram_lsp.server.session import Session
+from ngram_lsp.server.suggestions import TRIGGERS, Suggestions
+
+
+def create_server(model: Path | None) -> Server:
+    server = Server()
+    session = Session(server, model)
+    checking, suggestions = Checking(session), Suggestions(session)
+    _route_lifecycle(session, checking)
+    _route_documents(session, checking)
+
+    menu_options = types.CompletionOptions(trigger_characters=TRIGGERS)
+    server.route(types.TEXT_DOCUMENT_COMPLETION, suggestions.menu, menu_options)
+    server.route(
+        types.TEXT_DOCUMENT_INLINE_COMPLETION, suggestions.ghost, types.InlineCompletionOptions()
+    )
+    server.route(
+        types.TEXT_DOCUMENT_HOVER,
+        lambda params: hover(session.current(params.text_document.uri), params.position),
+    )
+    server.route(
+        types.TEXT_DOCUMENT_CODE_ACTION,
+        Actions(session, checking).offer,
+        types.CodeActionOptions(code_action_kinds=[QUICK_FIX]),
+    )
+    server.route_commands(COMMANDS, Commands(session, checking).execute)
+    return server
+
+
+def _route_lifecycle(session: Session, checking: Checking) -> None:
+    server, configuration = session.server, Configuration(session)
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        session.follow_folders()
+        configuration.start_with(params.initialization_options)
+        if checking.is_pulled:
+            options = types.DiagnosticOptions(
+                identifier=NAME, inter_file_dependencies=False, workspace_diagnostics=False
+            )
+            server.route(types.TEXT_DOCUMENT_DIAGNOSTIC, checking.pull, options)
+
+    @server.feature(types.INITIALIZED)
+    def initialized(_: types.InitializedParams) -> None:
+        configuration.ask()
+        configuration.watch_files()
+
+    server.route(types.WORKSPACE_DID_CHANGE_CONFIGURATION, configuration.changed)
+    server.route(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda _: session.refresh())
+    server.route(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, lambda _: session.follow_folders())
+
+
+def _route_documents(session: Session, checking: Checking) -> None:
+    server = session.server
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        if params.text_document.uri in session.buffers:
+            checking.closed(params.text_document.uri)
+        if buffer := session.open(params.text_document):
+            checking.opened(buffer)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        if buffer := session.buffers.get(params.text_document.uri):
+            buffer.apply(params.text_document.version, params.content_changes)
+            checking.edited(buffer)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        if buffer := session.current(params.text_document.uri):
+            checking.settle(buffer)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        session.close(params.text_document.uri)
+        checking.closed(params.text_document.uri)

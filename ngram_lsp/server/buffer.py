@@ -1,0 +1,114 @@
+"""One open document: the editor's text, and what has been worked out about it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from ngram_lsp.errors import UserError
+from ngram_lsp.project.document import Document
+from ngram_lsp.project.issue import Issue
+from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.server.connection import log_failure
+from ngram_lsp.server.positions import LineIndex, difference
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_EDITS_FOLLOWED = 200  # in one change, such as a replace-all; reading afresh is then quicker
+
+
+def path_of(uri: str) -> Path | None:
+    """None for an unsaved buffer, which Neovim may call `file://`."""
+    path = Path(to_fs_path(uri) or "")
+    return path if path.name and "\0" not in str(path) else None
+
+
+class Buffer:
+    """The text stays equal to the editor's, whatever becomes of its analysis."""
+
+    def __init__(self, item: types.TextDocumentItem, workspace: Workspace, encoding: str) -> None:
+        self.uri, self.version, self.path = item.uri, item.version, path_of(item.uri)
+        self.lines = LineIndex(_encodable(item.text), encoding)
+        self.caret = 0  # where the latest edit ended
+        self.is_being_typed = False  # from an edit until a pause or a save
+        self._workspace, self._language = workspace, item.language_id
+        self._document: Document | None = None
+        self._issues: list[Issue] | None = None
+        self._needs_reload = False
+        self._is_refused = False
+        self._is_open = True
+
+    @property
+    def text(self) -> str:
+        return self.lines.text
+
+    def document(self) -> Document | None:
+        """Read when first needed. None if closed, switched off or past a limit."""
+        if not self._is_open or self._is_refused or not self._workspace.settings(self.path).enabled:
+            return None
+        with self._analysing():
+            if self._document is None:
+                self._document = Document(self._workspace, self.text, self.path, self._language)
+            elif self._needs_reload:
+                self._document.reload()
+            self._needs_reload = False
+        return self._document
+
+    def apply(self, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
+        self.version = version
+        if len(changes) > _MOST_EDITS_FOLLOWED:
+            self._document = None
+        for change in changes:
+            new = _encodable(change.text)
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                self._edit(*self.lines.span(change.range), new)
+            else:
+                self._edit(*difference(self.text, new))
+
+    def advance(self) -> list[Issue] | None:
+        """Do one short slice of checking. None until the check is complete."""
+        if self._issues is None:
+            if (document := self.document()) is None:
+                return []
+            with self._analysing():
+                self._issues = document.issues() if document.advance() else None
+        return self._issues
+
+    def invalidate(self) -> None:
+        """Settings, word lists or models have changed."""
+        self._needs_reload, self._issues, self._is_refused = True, None, False
+
+    def close(self) -> None:
+        self._is_open, self._document, self._issues = False, None, None
+
+    def _edit(self, start: int, end: int, new: str) -> None:
+        if start == end and not new:
+            return
+        self.caret, self.is_being_typed = start + len(new), True
+        self._issues, self._is_refused = None, False
+        if self._document:
+            with self._analysing():
+                self._document.edit(start, end, new)
+        old = self.text
+        text = self._document.prose.source if self._document else old[:start] + new + old[end:]
+        self.lines.follow(text, start, end)
+
+    @contextmanager
+    def _analysing(self) -> Iterator[None]:
+        """A failure may leave the analysis half updated, so the next edit starts it afresh."""
+        try:
+            yield
+        except UserError as refusal:
+            self._document, self._is_refused = None, True
+            self._workspace.report(f"{self.path or self.uri} is not checked: {refusal}")
+        except Exception as error:
+            self._document, self._is_refused = None, True
+            log_failure(error)
+            self._workspace.report(f"{self.path or self.uri} could not be checked; see the log.")
+
+
+def _encodable(text: str) -> str:
+    """U+FFFD is as wide as half a surrogate pair in every position encoding."""
+    return _LONE_SURROGATE.sub("\ufffd", text)

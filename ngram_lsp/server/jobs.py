@@ -1,0 +1,109 @@
+"""Running one of our own commands in a subprocess, with progress and a way to cancel.
+
+A thread would compete with completion for the interpreter, and could not be stopped.
+"""
+
+import asyncio
+import json
+import os
+import sys
+import uuid
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from subprocess import DEVNULL, PIPE
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from ngram_lsp.errors import UserError
+from ngram_lsp.server.connection import Server, inert
+
+Report = Callable[[str, float], None]
+
+# The working directory is the workspace: -P keeps its files from being imported.
+_OURSELVES = (sys.executable, "-P", "-m", "ngram_lsp")
+_LONGEST_LINE = 16 << 20
+_CLEAN_UP_SECONDS = 3
+
+
+async def run_job(
+    server: Server, title: str, arguments: list[str], token: types.ProgressToken | None
+) -> str:
+    """The command's summary. Cancelling the task or its progress stops the process."""
+    async with _progress(server, title, token) as report:
+        process = await asyncio.create_subprocess_exec(
+            *_OURSELVES,
+            *arguments,
+            stdin=DEVNULL,
+            stdout=PIPE,
+            stderr=PIPE,
+            limit=_LONGEST_LINE,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
+        )
+        assert process.stdout and process.stderr
+        try:
+            summary, complaints, status = await asyncio.gather(
+                _follow(process.stdout, report), process.stderr.read(), process.wait()
+            )
+        finally:
+            await _stop(process)
+    if status:
+        reasons = complaints.decode(errors="replace").strip().splitlines()
+        reason = reasons[-1].removeprefix("Error: ") if reasons else f"exit status {status}"
+        raise UserError(f"{title} failed: {reason}")
+    return summary
+
+
+async def _follow(output: asyncio.StreamReader, report: Report) -> str:
+    summary = []
+    async for line in output:
+        match json.loads(line) if line.startswith(b"{") else line.decode(errors="replace"):
+            case {"stage": stage, "fraction": int() | float() as fraction}:
+                report(stage, fraction)
+            case {"summary": text} | str(text):
+                summary.append(text.strip())
+    return "\n".join(summary)
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):  # it has ended already
+        process.terminate()
+        try:
+            await asyncio.wait_for(process.wait(), _CLEAN_UP_SECONDS)
+        except TimeoutError:
+            process.kill()
+            await process.wait()
+
+
+@asynccontextmanager
+async def _progress(
+    server: Server, title: str, token: types.ProgressToken | None
+) -> AsyncIterator[Report]:
+    if token is None and (token := await _new_token(server)) is None:
+        yield lambda stage, fraction: None
+        return
+    progress, task = server.work_done_progress, asyncio.current_task()
+    assert task
+
+    def report(stage: str, fraction: float) -> None:
+        percentage = min(100, max(0, int(100 * fraction)))
+        value = types.WorkDoneProgressReport(message=inert(stage), percentage=percentage)
+        progress.report(token, value)
+
+    progress.begin(token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0))
+    progress.tokens[token].add_done_callback(lambda _: task.cancel())
+    try:
+        yield report
+    finally:
+        progress.end(token, types.WorkDoneProgressEnd())
+
+
+async def _new_token(server: Server) -> str | None:
+    if not server.supports("window.work_done_progress"):
+        return None
+    token = str(uuid.uuid4())
+    try:
+        await server.work_done_progress.create_async(token)
+    except JsonRpcException:
+        return None
+    return token
