@@ -15,6 +15,14 @@ _FORMATS = {
         "markdown quarto rmd rmarkdown pandoc gfm markdown.pandoc",
         ".md .markdown .mdown .mkd .qmd .rmd",
     ),
+    "mdx.Mdx": ("mdx markdown.mdx", ".mdx"),
+    "latex.Latex": ("latex tex plaintex rnoweb rsweave", ".tex .ltx .latex .rnw"),
+    "rst.Rst": ("rst restructuredtext", ".rst .rest"),
+    "asciidoc.AsciiDoc": ("asciidoc asciidoctor adoc", ".adoc .asciidoc"),
+    "org.Org": ("org", ".org"),
+    "typst.Typst": ("typst", ".typ"),
+    "commit.Commit": ("gitcommit git-commit scminput", "commit_editmsg merge_msg tag_editmsg"),
+    "mail.Mail": ("mail email eml", ".eml"),
     "html.Html": ("html xhtml htmldjango", ".html .htm .xhtml"),
 }
 _BY_LANGUAGE = {name: reader for reader, (names, _) in _FORMATS.items() for name in names.split()}

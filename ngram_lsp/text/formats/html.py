@@ -4,6 +4,7 @@ import html
 import re
 from functools import cache
 
+from ngram_lsp.markers import GAP
 from ngram_lsp.text.formats.reader import (
     Match,
     Pattern,
@@ -53,7 +54,7 @@ def _tag(reader: Reader, match: Match) -> int:
         reader.end_paragraph()
         return reader.skip_past(_end_of(name), end) if name in _CODE_BLOCKS and opens else end
     # An image, a component or a placeholder, which may stand for anything.
-    return reader.put(start, end, " \ufffc ")
+    return reader.put(start, end, f" {GAP} ")
 
 
 def _entity(reader: Reader, match: Match) -> int:
@@ -65,6 +66,8 @@ ENTITY = (r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,31});", _enti
 TAGS = (
     (r"<!--", comment_until("-->")),
     (_TAG, _tag),
+    # A tag that is still being typed.
+    (r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++=(?:"[^"<\n]*+"?|'[^'<\n]*+'?|[^\s<]*+))++""", gap),
     ENTITY,
     # Jinja, Liquid, Hugo and their kin.
     (r"\{%-?\s*(?:highlight|comment)\b[^%{]*%\}", gap_until(r"\{%-?\s*end(?:highlight|comment).*")),
@@ -77,8 +80,7 @@ _INLINE = Rules(
     (r"<!\[CDATA\[", gap_until(r"\]\]>")),
     (r"<\?(?:php|=)", gap_until(r"\?>")),
     (r"<[!?%][^<>]*>", split),
-    # A tag that is still being typed.
-    (r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++=(?:"[^"<\n]*+"?|'[^'<\n]*+'?|[^\s<]*+))*+""", gap),
+    (r"</?[A-Za-z][\w:-]*+", gap),
     (r"\\\((?:[^\\]|\\[^()])*+\\\)", gap),
     (r"\\\[(?:[^\\]|\\[^\[\]])*+\\\]", gap),
     (r"\$\$[^$]++\$\$", gap),

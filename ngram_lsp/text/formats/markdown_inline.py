@@ -11,12 +11,14 @@ from ngram_lsp.text.formats.reader import (
     gap,
     gap_until,
     keep,
+    note,
     skip,
     split,
 )
 
 _TARGET = r"""\((?:[^()\s]++|\([^()\s]*+\)|\s++(?:"[^"()]*+(?:\([^"()]*+\)[^"()]*+)*+")?)*+\)"""
 _LINK_END = rf"\](?:{_TARGET}|\[[^\[\]]*+\]|\([^\s()]*+)"
+JSX_COMMENT = (r"\{/\*(?:[^*{]|\*(?!/)|\{(?!/\*))*+\*/\}", comment)
 _ATTRIBUTES = r"\{(?:[:#.=]|[\w-]++=|-\})[^{}]*+\}?"
 
 
@@ -25,24 +27,6 @@ def _stars(reader: Reader, match: Match) -> int:
     source, (start, end) = reader.source, match.span()
     paired = "*" in source[max(start - 200, 0) : start] or "*" in source[end : end + 200]
     return end if paired else reader.text(start, end)
-
-
-def _image(reader: Reader, match: Match) -> int:
-    """An image's description is prose, but no part of the sentence around it."""
-    start, end = match.span("description")
-    if " " not in match["description"]:  # most likely the name of its file
-        return reader.gap(*match.span())
-    reader.interrupt(match.start())
-    reached = reader.inline(PROSE, start, end)
-    reader.resume(reached)
-    return max(reached, match.end())
-
-
-def _note(reader: Reader, match: Match) -> int:
-    reader.interrupt(match.start())
-    reached = reader.inline(PROSE, *match.span("note"))
-    reader.resume(reached)
-    return max(reached, match.end())
 
 
 def _display_maths(reader: Reader, match: Match) -> int:
@@ -72,8 +56,9 @@ PROSE = Rules(
     (r"==(?:(?<![\w=]==)(?=\w)|(?<=[\w.!?]==)(?![\w=]))", skip),
     # Links, notes and citations.
     (r"!\[\[[^\[\]]*+\]\]", gap),
-    (rf"!\[(?P<description>[^\[\]]*+){_LINK_END}", _image),
-    (r"\^\[(?P<note>[^\[\]]*+)\]", _note),
+    (rf"!\[[^\[\]\s]*+{_LINK_END}", gap),  # a description of one word is most likely a file name
+    (rf"!\[(?P<description>[^\[\]]*+){_LINK_END}", note("description", lambda: PROSE)),
+    (r"\^\[(?P<note>[^\[\]]*+)\]", note("note", lambda: PROSE)),
     (r"\[\[[^\[\]|\n]*+\|", skip),
     (r"\[\[[^\[\]\n]*+\]{0,2}", gap),
     (r"\[\^[^\[\]\s]*+\]?", skip),
@@ -88,7 +73,7 @@ PROSE = Rules(
     (r"#(?<!\S#)[^\W\d][\w/-]*", gap),
     (r"<[\w.+-]++[:@][^\s<>]*+>", gap),
     *TAGS,
-    (r"\{/\*(?:[^*{]|\*(?!/)|\{(?!/\*))*+\*/\}", comment),
+    JSX_COMMENT,
     (_ATTRIBUTES, skip),
     (r"%%(?:[^%]|%(?!%))*+%%", comment),
     (r":(?<![\w:]:)[a-z_+-][\w+-]*+:(?!\w)", gap),

@@ -48,11 +48,12 @@ _INLINE = Rules(
 
 class Plain(Reader):
     boundary = re.compile(BLANK_LINE + "|" + after_unwrapped_line(r"[ \t]*+[^\sa-z]"))
+    rules = _INLINE
 
     def read(self, position: int) -> None:
         self.prose(position, len(self.source))
 
-    def prose(self, position: int, end: int) -> None:
+    def prose(self, position: int, end: int) -> int:
         """Read whole lines with no blank one among them."""
         source = self.source
         if quote := _QUOTE_MARKS.match(source, position, end):
@@ -60,15 +61,15 @@ class Plain(Reader):
         if first := _ITEM.match(source, quote.start() if quote else position, end):
             position = first.end()
         elif title := _TITLE.match(source, position, end):
-            position = self.paragraph(_INLINE, *title.span())
+            position = self.paragraph(self.rules, *title.span())
         if _MAY_HAVE_ITEM.search(source, position, end):
             items = list(_ITEM.finditer(source, position, end))
             # A lone dash or number is more likely to have been wrapped to the start of its line.
             if first or len(items) > 1 or (items and self._is_announced(items[0].start())):
                 for item in items:
-                    self.paragraph(_INLINE, position, item.start())
+                    self.paragraph(self.rules, position, item.start())
                     position = item.end()
-        self.paragraph(_INLINE, position, end)
+        return self.paragraph(self.rules, position, end)
 
     def _is_announced(self, position: int) -> bool:
         return self.source[max(position - 8, 0) : position].rstrip().endswith(":")

@@ -20,8 +20,8 @@ Action = Callable[[Any, Match], int]  # given a reader and a match, says where t
 Carry = tuple[Pattern | None, Any]  # a reader's `closer` and `state`
 
 BLANK_LINE = r"\n[^\S\n]*+\n(?=[^\S\n]*+\S)"
-URL = r"""[a-z]{2,12}://[^\s<>\[\]{}"`]*[^\s<>\[\]{}"`.,;:!?)*]"""
 
+_EMPTY_LINES = re.compile(r"(?:[^\S\n]*+\n)*+")
 _NOT_PROSE = GAP + " "
 
 
@@ -59,6 +59,7 @@ class Reader:
         self.blocks: list[Block] = []
         self.directives: list[Directive] = []
         self.pieces: list[Piece] = []
+        self._mid_sentence = False
         self.read(self.skip_past(self.closer, 0) if self.closer else 0)
         self.end_paragraph()
 
@@ -99,14 +100,17 @@ class Reader:
             self.pieces = []
 
     def interrupt(self, position: int) -> None:
-        """Start or end a note within a sentence. The sentence is left open on both sides."""
-        self.put(position, position, " " + GAP)
+        """Start a note. A sentence that it interrupts gets a gap on either side of the break."""
+        self._mid_sentence = bool(self.pieces) and not self.pieces[-1][2].endswith((".", "!", "?"))
+        if self._mid_sentence:
+            self.put(position, position, " " + GAP)
         self.end_paragraph()
 
     def resume(self, position: int) -> None:
         """Go back to a sentence that was interrupted."""
         self.end_paragraph()
-        self.put(position, position, GAP + " ")
+        if self._mid_sentence:
+            self.put(position, position, GAP + " ")
 
     def skip_past(self, closer: Pattern, position: int) -> int:
         """Leave out everything through the next `closer`, in whichever passage that is."""
@@ -122,6 +126,19 @@ class Reader:
         """Where the next match starts, or else the end of the passage."""
         found = pattern.search(self.source, position)
         return found.start() if found else len(self.source)
+
+    def after(self, pattern: Pattern, position: int) -> int:
+        """The end of a match right here, if there is one."""
+        found = pattern.match(self.source, position)
+        return found.end() if found else position
+
+    def lines(self, rules: Rules, position: int) -> None:
+        """Read block after block, each by the first rule that matches where its line starts."""
+        source = self.source
+        while (position := self.after(_EMPTY_LINES, position)) < len(source):
+            match = rules.pattern.match(source, position)
+            reached = rules.actions[match.lastgroup](self, match) if match else position
+            position = max(reached, position + 1)
 
     def inline(self, rules: Rules, position: int, end: int) -> int:
         """Read a range as prose, but for what the rules match. Code may run on beyond `end`."""
@@ -188,3 +205,15 @@ def gap_until(closer: str) -> Action:
 def inside(group: str, rules: Callable[[], Rules]) -> Action:
     """Markup around a group of prose. The group must not be able to hold the same markup."""
     return lambda reader, match: max(reader.inline(rules(), *match.span(group)), match.end())
+
+
+def note(group: str, rules: Callable[[], Rules]) -> Action:
+    """As `inside`, for prose that is no part of the sentence around it."""
+
+    def read(reader: Reader, match: Match) -> int:
+        reader.interrupt(match.start())
+        reached = reader.inline(rules(), *match.span(group))
+        reader.resume(reached)
+        return max(reached, match.end())
+
+    return read

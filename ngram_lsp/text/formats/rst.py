@@ -1,0 +1,143 @@
+"""reStructuredText, with Sphinx's directives and roles."""
+
+import re
+from functools import lru_cache
+
+from ngram_lsp.text.block import Piece
+from ngram_lsp.text.formats import rst_fixes
+from ngram_lsp.text.formats.reader import (
+    Match,
+    Pattern,
+    Reader,
+    Rules,
+    escaped,
+    gap,
+    inside,
+    skip,
+    split,
+)
+
+# Directives whose first line is prose already, and those whose prose follows their arguments.
+_ADMONITIONS = frozenset(
+    """admonition attention card caution centered danger dropdown error hint important list-table
+    note rubric seealso sidebar table tip todo topic warning""".split()
+)
+_VERSION_NOTES = frozenset(["deprecated", "versionadded", "versionchanged", "versionremoved"])
+_CONTAINERS = frozenset(
+    """attribute class classmethod compound confval container data decorator describe envvar
+    epigraph exception figure function glossary grid grid-item grid-item-card highlights hlist
+    method module object only option property pull-quote staticmethod tab tab-item tab-set
+    tabs""".split()
+)
+
+_ADORNMENT = r"(?P<mark>[!-/:-@\[-`{-~])(?P=mark){2,}+[ \t]*+$"
+_BULLET = r"(?:[-*+•]|\(?(?:\d{1,3}|#|[a-z])\)|(?:\d{1,3}|#|[a-z])\.)(?:[ \t]++|$)"
+_FIELD = r":[^\s:`][^:`\n]*+:(?:[ \t]++|$)"
+_OPTIONS = re.compile(rf"(?:\n[ \t]++{_FIELD}.*)*+", re.MULTILINE)
+_ARGUMENTS = re.compile(r".*(?:\n[ \t]++\S.*)*+")
+_VERSION = re.compile(r"[ \t]*\S*")
+
+_INLINE = Rules(
+    (r"``(?:(?:[^`]|`(?!`))*+``+|\S*)", gap),
+    (r":(?:[\w.+-]++:){1,3}`(?P<title>[^`<]++)(?<=\s)<[^`<>]*>`", inside("title", lambda: _INLINE)),
+    (
+        r":(?:emphasis|strong|dfn):`(?P<stressed>[^`]++)`",
+        inside("stressed", lambda: _INLINE),
+    ),
+    (r":(?:[\w.+-]++:){1,3}`(?:[^`]*+`|\S*)", gap),
+    (r"`(?P<link>[^`<]++)(?:<[^`<>]*>)?`__?", inside("link", lambda: _INLINE)),
+    (r"`(?:[^`]*+`(?:__?|:[\w:.+-]+:)?|\S*)", gap),
+    (r"\[[\w#*.-]{1,40}\]_", skip),
+    (r"\|(?<!\w\|)[^\s|][^|\n]*+(?<!\s)\|_{0,2}", gap),
+    (r"\*(?<![\w*]\*)\*?(?=[^\s*])", skip),
+    (r"\*(?<=[^\s*]\*)\*?(?![\w*])", skip),
+    (r"_(?<=[^\W_]_)_?(?!\w)", skip),
+    (r"_(?=`)", skip),
+    (r"::(?<=\s::)(?=\s*+\Z)", skip),
+    (r":(?<=::)(?=\s*+\Z)", skip),
+    (r"\\\s", skip),
+    (r"\\.", escaped),
+)
+_GRID_CELLS = Rules((r"\|(?<!\S\|)(?!\S)", split), *_INLINE.rules)
+_SIMPLE_CELLS = Rules((r"  +", split), *_INLINE.rules)
+
+
+@lru_cache(maxsize=64)
+def _dedent(column: int) -> Pattern:
+    return re.compile(rf"^(?= {{0,{column}}}\S)", re.MULTILINE)
+
+
+@lru_cache(maxsize=64)
+def _paragraph_end(column: int) -> Pattern:
+    """A line that is not flush with the paragraph, or that starts something else."""
+    indent = rf"(?: {{{column}}}|\t++)" if column else ""
+    return re.compile(rf"\n(?!{indent}(?!{_ADORNMENT}|\.\. )\S)", re.MULTILINE)
+
+
+_FIELD_END = re.compile(rf"\n(?![ \t]++(?!{_FIELD}|{_BULLET})\S)", re.MULTILINE)
+
+
+class Rst(Reader):
+    escapes = {character: "\\" + character for character in "\\`*_|"}
+
+    def read(self, position: int) -> None:
+        self._in_table = bool(rst_fixes.COLUMNS.search(self.source))
+        self.lines(_BLOCKS, position)
+
+    def _indent(self, match: Match) -> int:
+        return len(match[0].expandtabs()) - len(match[0].expandtabs().lstrip())
+
+    def _skip_body(self, column: int, position: int) -> int:
+        return self.skip_past(_dedent(column), min(self.line_end(position) + 1, len(self.source)))
+
+    def _comment(self, match: Match) -> int:
+        end = self._skip_body(self._indent(match), match.end())
+        self.comment(match.start(), match.start() + len(self.source[match.start() : end].rstrip()))
+        return end
+
+    def _directive(self, match: Match) -> int:
+        name, position = match["directive"].lower(), match.end()
+        if name in _VERSION_NOTES:
+            position = self.after(_VERSION, position)
+        if name in _ADMONITIONS or name in _VERSION_NOTES:
+            return self.after(_OPTIONS, self._prose(position, _FIELD_END, self._indent(match)))
+        if name in _CONTAINERS or ":" in name:
+            return self.after(_ARGUMENTS, position)
+        return self._skip_body(self._indent(match), position)
+
+    def _hanging(self, match: Match) -> int:
+        """A field, a footnote or an option, whose further lines may be indented by any amount."""
+        return self._prose(match.end(), _FIELD_END, self._indent(match) + 1)
+
+    def _row(self, match: Match) -> int:
+        return self.paragraph(_GRID_CELLS, match.end(), self.line_end(match.end()))
+
+    def _paragraph(self, match: Match) -> int:
+        start, column = match.end(), len(match[0].expandtabs())
+        if self._in_table:
+            return self.paragraph(_SIMPLE_CELLS, start, self.line_end(start))
+        return self._prose(start, _paragraph_end(column), column)
+
+    def _prose(self, start: int, ending: Pattern, column: int) -> int:
+        end = self.paragraph(_INLINE, start, self.find(ending, start))
+        if self.source[start:end].rstrip().endswith("::"):
+            return self._skip_body(column, end)
+        return end
+
+    @classmethod
+    def protect(cls, source: str, edit: Piece) -> Piece | None:
+        return rst_fixes.protect(source, edit)
+
+
+_BLOCKS = Rules(
+    (r"[ \t]*+\.\. ++(?P<directive>[\w.+-]++(?::[\w.+-]++)*+) ?::", Rst._directive),
+    (r"[ \t]*+\.\. ++\[[\w#*.-]++\]", Rst._hanging),
+    (r"[ \t]*+(?:\.\.|__)(?!\S)", Rst._comment),
+    (rf"[ \t]*+(?:{_ADORNMENT}|[-=+][-=+ ]{{3,}}+$)", skip),
+    (r"[ \t]*+>>>(?:.|\n(?![ \t]*$))*+", skip),
+    (r"[ \t]*+:(?:r?type|vartype|default|meta)\b[^:`\n]*+:(?!\S).*", skip),
+    (rf"[ \t]*+{_FIELD}", Rst._hanging),
+    (r"[ \t]*+--?\w\S*+(?: \S++){0,3}?  +", Rst._hanging),
+    (r"[ \t]*+\|(?!\S)", Rst._row),
+    (rf"[ \t]*+(?:{_BULLET}){{0,4}}+", Rst._paragraph),
+)
