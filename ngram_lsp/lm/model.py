@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ngram_lsp.arrays import Array, pack_strings, unpack_strings
-from ngram_lsp.lm.file import Sections, read_sections, write_sections
+from ngram_lsp.lm.file import Sections, Stream, damaged, read_sections, write_sections
 from ngram_lsp.lm.table import BackoffTable
 from ngram_lsp.lm.vocabulary import Vocabulary
+from ngram_lsp.markers import RESERVED
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds `models` inside the package; a checkout, beside it.
@@ -27,15 +28,29 @@ class Model:
         return self.sections.get(name)
 
     def save(self, path: Path, mode: int | None = None) -> None:
-        own = {
-            "vocabulary": {"words": pack_strings(self.vocabulary.words)},
-            "ngrams": self.table.to_arrays(),
-        }
-        write_sections(path, self.meta, {**own, **self.sections}, mode)
+        write_model(path, self.vocabulary, self.table.to_arrays(), self.meta, self.sections, mode)
 
     @classmethod
     def open(cls, path: Path) -> "Model":
         meta, stored = read_sections(path)
         sections = dict(stored)
-        vocabulary = Vocabulary(unpack_strings(sections.pop("vocabulary")["words"]))
-        return cls(vocabulary, BackoffTable.from_arrays(sections.pop("ngrams")), meta, sections)
+        try:
+            words = unpack_strings(sections.pop("vocabulary")["words"])
+            table = BackoffTable.from_arrays(sections.pop("ngrams"))
+        except (KeyError, ValueError) as error:
+            raise damaged(path) from error
+        if len(words) != table.size or tuple(words[: len(RESERVED)]) != RESERVED:
+            raise damaged(path)
+        return cls(Vocabulary(words), table, meta, sections)
+
+
+def write_model(
+    path: Path,
+    vocabulary: Vocabulary,
+    ngrams: Mapping[str, Array] | Stream,
+    meta: Mapping[str, Any],
+    sections: Sections,
+    mode: int | None = None,
+) -> None:
+    words = {"words": pack_strings(vocabulary.words)}
+    write_sections(path, meta, {"vocabulary": words, "ngrams": ngrams, **sections}, mode)

@@ -13,6 +13,19 @@ from ngram_lsp.markers import START_ID
 ABSENT = -1
 SPARE_BITS = 16  # below each key: room for a quantised probability and back-off weight
 _SORT_FROM = 400  # queries; sorting more than this many first saves cache misses
+NEVER = -99.0  # the log10 probability of `<s>`, as ARPA files write it
+_FINE_STEPS = 4096  # to a power of ten
+_FINE_VALUES = np.arange(0, -(1 << SPARE_BITS), -1, dtype=np.float32) / _FINE_STEPS
+
+
+def spare_bits(contexts: int, size: int) -> int:
+    """How far an order's keys are shifted: not at all in a model so vast that it needs every bit."""
+    return SPARE_BITS if (contexts + 1) * size < 1 << 63 - SPARE_BITS else 0
+
+
+def fine_codes(log10: Floats) -> Ints:
+    """Probabilities rounded to fill the spare bits."""
+    return np.minimum(0.5 - log10 * _FINE_STEPS, len(_FINE_VALUES) - 1).astype(np.uint16)
 
 
 @dataclass(frozen=True)
@@ -25,12 +38,15 @@ class Coded:
     def __getitem__(self, index: "Ints | slice | int") -> Floats:
         return self.values.take(self.codes[index])
 
+    def __len__(self) -> int:
+        return len(self.codes)
+
 
 @dataclass(frozen=True)
 class Level:
     """The n-grams of one order. Unigrams are indexed by word id and have no keys."""
 
-    # Sorted int64: (index of the context one order down * vocabulary size + word) << SPARE_BITS
+    # Sorted int64: (index of the context one order down * vocabulary size + word) << spare bits
     keys: Ints
     log10: Floats | Coded  # of P(word | context)
     backoff: Floats | Coded  # log10 weight of each n-gram as a context; empty at the top order
@@ -54,10 +70,24 @@ class Followers(NamedTuple):
 class BackoffTable:
     levels: Sequence[Level]
     size: int  # of the vocabulary
+    unseen_backoff: float = 0.0  # log10 weight of a context that the table does not hold
 
     @property
     def order(self) -> int:
         return len(self.levels)
+
+    @cached_property
+    def ngrams(self) -> list[int]:
+        """How many there are of each order."""
+        return [len(level.log10) for level in self.levels]
+
+    @cached_property
+    def _shifts(self) -> list[int]:
+        return [0, *(spare_bits(contexts, self.size) for contexts in self.ngrams[:-1])]
+
+    def split(self, order: int, which: Ints | slice = slice(None)) -> tuple[Ints, Ints]:
+        """The context's index and the last word, for n-grams of an order above 1."""
+        return np.divmod(self.levels[order - 1].keys[which] >> self._shifts[order - 1], self.size)
 
     @cached_property
     def unigrams(self) -> Floats:
@@ -66,7 +96,7 @@ class BackoffTable:
 
     def find(self, order: int, contexts: Ints, words: Ints) -> Ints:
         """The index of each n-gram of this order, or `ABSENT`, which a context may be too."""
-        keys = self.levels[order - 1].keys
+        keys, shift = self.levels[order - 1].keys, self._shifts[order - 1]
         found = np.full(contexts.shape, ABSENT, np.int64)
         asked = np.flatnonzero(contexts != ABSENT)
         if not len(keys) or not len(asked):
@@ -75,8 +105,8 @@ class BackoffTable:
         if len(wanted) > _SORT_FROM:
             ascending = wanted.argsort()
             asked, wanted = asked[ascending], wanted[ascending]
-        places = keys.searchsorted(wanted << SPARE_BITS)
-        hit = keys.take(places, mode="clip") >> SPARE_BITS == wanted
+        places = keys.searchsorted(wanted << shift)
+        hit = keys.take(places, mode="clip") >> shift == wanted
         found.put(asked[hit], places[hit])
         return found
 
@@ -91,6 +121,9 @@ class BackoffTable:
             contexts[is_start] = contexts[:1] = ABSENT
             seen = np.flatnonzero(contexts != ABSENT)
             log10[seen] += self.levels[order - 2].backoff[contexts[seen]]
+            if self.unseen_backoff:
+                is_unseen = (contexts == ABSENT) & (history_lengths(ids) >= order - 1)
+                log10[is_unseen] += self.unseen_backoff
             ending_here = self.find(order, contexts, ids)
             seen = np.flatnonzero(ending_here != ABSENT)
             log10[seen] = self.levels[order - 1].log10[ending_here[seen]]
@@ -104,11 +137,16 @@ class BackoffTable:
             index = self._index(context[-length:])
             if index != ABSENT:
                 level, first = self.levels[length], index * self.size
-                limits = [first << SPARE_BITS, (first + self.size) << SPARE_BITS]
-                run = slice(*level.keys.searchsorted(limits))
-                words = (level.keys[run] >> SPARE_BITS) - first
+                shift = self._shifts[length]
+                run = slice(*level.keys.searchsorted([first << shift, first + self.size << shift]))
+                # Only a damaged file has keys out of order, but they must not become bad indexes.
+                words = np.minimum(abs((level.keys[run] >> shift) - first), self.size - 1)
                 backoff = float(self.levels[length - 1].backoff[index])
                 yield Followers(length, words, level.log10[run], backoff)
+            elif self.unseen_backoff:
+                yield Followers(length, np.empty(0, int), np.empty(0), self.unseen_backoff)
+            if context[-length] == START_ID:
+                return
 
     def distribution(self, context: Sequence[int]) -> Floats:
         """P(word | context) for every word."""
@@ -120,35 +158,59 @@ class BackoffTable:
 
     def _index(self, ngram: Sequence[int]) -> int:
         index = int(ngram[0])
-        for level, word in zip(self.levels[1:], ngram[1:], strict=False):
+        for level, shift, word in zip(self.levels[1:], self._shifts[1:], ngram[1:], strict=False):
             wanted = index * self.size + int(word)
-            index = int(level.keys.searchsorted(wanted << SPARE_BITS))
-            if index == len(level.keys) or level.keys[index] >> SPARE_BITS != wanted:
+            index = int(level.keys.searchsorted(wanted << shift))
+            if index == len(level.keys) or level.keys[index] >> shift != wanted:
                 return ABSENT
         return index
 
     def to_arrays(self) -> dict[str, Array]:
-        arrays: dict[str, Array] = {}
+        arrays: dict[str, Array] = {"unseen_backoff": np.array([self.unseen_backoff], np.float32)}
         for order, level in enumerate(self.levels, 1):
             arrays[f"{order}.keys"] = level.keys
             for name, column in (("log10", level.log10), ("backoff", level.backoff)):
-                if isinstance(column, Coded):
-                    arrays[f"{order}.{name}_values"] = column.values
-                else:
+                if not isinstance(column, Coded):
                     arrays[f"{order}.{name}"] = column
+                elif column.values is not _FINE_VALUES:
+                    arrays[f"{order}.{name}_values"] = column.values
         return arrays
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "BackoffTable":
-        def column(name: str, order: int, byte: int) -> Floats | Coded:
-            if f"{order}.{name}" in arrays:
-                return arrays[f"{order}.{name}"]
-            codes = arrays[f"{order}.keys"].view(np.uint8)[byte::8]
-            return Coded(codes, arrays[f"{order}.{name}_values"])
+        """Raises `ValueError` or `KeyError` unless the arrays fit together."""
+        top = sum(name.endswith(".keys") for name in arrays)
+        size = len(_floats(arrays["1.log10"], None))
+        if not top:
+            raise ValueError
 
-        orders = range(1, sum(name.endswith(".keys") for name in arrays) + 1)
-        levels = [
-            Level(arrays[f"{order}.keys"], column("log10", order, 0), column("backoff", order, 1))
-            for order in orders
-        ]
-        return cls(levels, len(arrays["1.log10"]))
+        def column(name: str, order: int, length: int) -> Floats | Coded:
+            keys = arrays[f"{order}.keys"]
+            if f"{order}.{name}" in arrays or order == 1:
+                return _floats(arrays[f"{order}.{name}"], length)
+            if name == "log10" and f"{order}.log10_values" not in arrays:
+                return Coded(keys.view("<u2")[::4], _FINE_VALUES)
+            codes = keys.view(np.uint8)[name == "backoff" :: 8]
+            return Coded(codes, _floats(arrays[f"{order}.{name}_values"], 256))
+
+        levels = []
+        for order in range(1, top + 1):
+            keys = arrays[f"{order}.keys"]
+            if keys.dtype != "<i8" or keys.ndim != 1:
+                raise ValueError
+            length = len(keys) if order > 1 else size
+            backoff = column("backoff", order, length if order < top else 0)
+            levels.append(Level(keys, column("log10", order, length), backoff))
+        return cls(levels, size, float(_floats(arrays["unseen_backoff"], 1)[0]))
+
+
+def history_lengths(ids: Ints) -> Ints:
+    """How many tokens of its sentence precede each token, `<s>` among them."""
+    places = np.arange(len(ids))
+    return places - np.maximum.accumulate(places * (ids == START_ID))
+
+
+def _floats(array: Array, length: int | None) -> Floats:
+    if array.dtype != "<f4" or array.ndim != 1 or length not in (None, len(array)):
+        raise ValueError
+    return array
