@@ -1,0 +1,120 @@
+"""The menu of next words."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.markers import UNKNOWN_ID
+from ngram_lsp.text.block import Cursor
+from ngram_lsp.text.tokens import fold
+from ngram_lsp.writing.caret import History, caret_at
+from ngram_lsp.writing.casing import Casing
+from ngram_lsp.writing.draft import Draft
+from ngram_lsp.writing.mixture.prediction import predict_next
+from ngram_lsp.writing.models import Models
+from ngram_lsp.writing.offerable import Offerable
+from ngram_lsp.writing.preferences import Preferences
+from ngram_lsp.writing.prefixes import Prefixes
+
+_SHORTEST_MISTYPED = 3
+_SPARE = 20  # words looked at beyond those asked for, as some will turn out to be slips
+
+
+class Suggestion(NamedTuple):
+    word: str
+    probability: float
+
+
+class Menu(NamedTuple):
+    typed: str  # the half-typed word, which a suggestion replaces
+    suggestions: list[Suggestion]
+
+
+def complete(draft: Draft, cursor: Cursor, preferences: Preferences, limit: int = 10) -> Menu:
+    caret = caret_at(draft, cursor)
+    if caret is None:
+        return Menu("", [])
+    return Menu(
+        caret.typed, choices_after(draft, caret.history, preferences).best(caret.typed, limit)
+    )
+
+
+class Choices:
+    """The words that could follow a history. They hold for every letter of the word."""
+
+    def __init__(self, draft: Draft, history: History, preferences: Preferences) -> None:
+        self._draft, self._history, self._preferences = draft, history, preferences
+        self._new_words = draft.new_words
+        self.prediction = predict_next(draft.models, history.ids, draft.size)
+        self._casing = Casing(draft, history)
+        self._offerable = Offerable(draft, history.ids, preferences)
+        self._offered = self._offerable.restrict(self.prediction.distribution)
+
+    def hold_for(self, draft: Draft, history: History, preferences: Preferences) -> bool:
+        return (
+            # A draft that renumbers its own words makes a new list of them.
+            draft.new_words is self._new_words
+            and preferences == self._preferences
+            and all(map(np.array_equal, history, self._history))
+        )
+
+    def best(self, typed: str, limit: int) -> list[Suggestion]:
+        key = fold(typed)
+        found = list(islice(self._ranked(self._matching(key), typed, limit), limit))
+        if not found and len(key) >= _SHORTEST_MISTYPED and not key.endswith("'"):
+            words = self._prefixes.nearly_starting_with(key)
+            found = list(islice(self._ranked(words, typed, limit), limit))
+        return found
+
+    def mass(self, typed: str) -> float:
+        """The probability of all that the writer could be typing, the unknown included."""
+        everything = self.prediction.distribution
+        # Each letter typed rules out most unknown words, as it does most known ones.
+        unknown = everything[UNKNOWN_ID] * 0.2 ** min(len(typed), 5)
+        if not typed:
+            return float(everything @ self._offerable.is_word + unknown)
+        words = self._matching(fold(typed))
+        return float(self._offered[words] @ self._casing.plausibility(words, typed) + unknown)
+
+    @cached_property
+    def _prefixes(self) -> Prefixes:
+        return Prefixes(self._draft)
+
+    def _matching(self, key: str) -> Ints:
+        if key:
+            words = self._prefixes.starting_with(key)
+            return words[words < len(self._offered)]
+        return np.flatnonzero(self._offered > self._offered.max() * 1e-6)
+
+    def _ranked(self, words: Ints, typed: str, limit: int) -> Iterator[Suggestion]:
+        words = words[words < len(self._offered)]
+        probabilities = self._offered[words] * self._casing.plausibility(words, typed)
+        for place in _largest(probabilities, limit + _SPARE):
+            word = int(words[place])
+            form = self._casing.form(word, typed)
+            if probabilities[place] > 0 and not self._offerable.is_slip(word, form):
+                yield Suggestion(form, float(probabilities[place]))
+
+
+def _largest(values: Floats, count: int) -> Ints:
+    places = np.arange(len(values))
+    if len(values) > count:
+        places = np.sort(values.argpartition(-count)[-count:])
+    return places[np.argsort(-values[places], kind="stable")]
+
+
+def _latest(models: Models) -> list[Choices]:
+    return []
+
+
+def choices_after(draft: Draft, history: History, preferences: Preferences) -> Choices:
+    """Predicts once a word, and not once a letter."""
+    latest = draft.models.part(_latest)
+    if not (latest and latest[0].hold_for(draft, history, preferences)):
+        latest.clear()
+        latest.append(Choices(draft, history, preferences))
+    return latest[0]
