@@ -1,0 +1,55 @@
+--- Which buffers the server sees, and under what name.
+local M = {}
+
+local UNTITLED = 'untitled://'
+
+--- Neovim gives every unnamed buffer the URI "file://", so findings and fixes cannot find their way
+--- back. Lend the buffer a name, and keep :write behaving as if it had none.
+local function lend_name(buffer)
+  vim.api.nvim_buf_set_name(buffer, UNTITLED .. buffer)
+  local group = vim.api.nvim_create_augroup('ngram-lsp.untitled.' .. buffer, {})
+  vim.api.nvim_create_autocmd('BufWriteCmd', {
+    group = group,
+    pattern = UNTITLED .. buffer,
+    callback = function()
+      vim.api.nvim_echo({ { 'E32: No file name', 'ErrorMsg' } }, true, {})
+    end,
+  })
+  vim.api.nvim_create_autocmd('BufWritePost', {
+    group = group,
+    buffer = buffer,
+    nested = true,
+    callback = function(args)
+      vim.api.nvim_del_augroup_by_id(group)
+      if vim.startswith(vim.api.nvim_buf_get_name(buffer), UNTITLED) then
+        vim.cmd('silent keepalt saveas! ' .. vim.fn.fnameescape(args.match))
+      end
+    end,
+  })
+end
+
+--- Call `start` if the buffer is the writer's own text, not a plugin's view (fugitive://...) of it.
+function M.when_servable(buffer, start)
+  -- Scheduled, because plugins often set 'buftype' or a name just after 'filetype'.
+  vim.schedule(function()
+    if not vim.api.nvim_buf_is_valid(buffer) or vim.bo[buffer].buftype ~= '' then
+      return
+    end
+    local name = vim.api.nvim_buf_get_name(buffer)
+    if name:find('^%a[%w+.-]+://') and not vim.startswith(name, UNTITLED) then
+      return
+    end
+    if name == '' then
+      lend_name(buffer)
+    end
+    start()
+  end)
+end
+
+--- The file that holds exactly what the current buffer shows, if there is one.
+function M.saved_path()
+  local name = vim.api.nvim_buf_get_name(0)
+  return not vim.bo.modified and vim.uv.fs_stat(name) and name or nil
+end
+
+return M

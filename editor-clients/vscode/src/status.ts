@@ -1,0 +1,44 @@
+import { Disposable, languages, StatusBarAlignment, window, workspace } from "vscode";
+import { State } from "vscode-languageclient/node";
+import { DOCUMENTS, type Server } from "./server";
+import { configuration, SECTION } from "./settings";
+
+function describe(state: State): [icon: string, status: string] {
+  if (state === State.Starting) {
+    return ["loading~spin", "starting"];
+  } else if (state !== State.Running) {
+    return ["warning", "not running"];
+  }
+  return configuration().get("enabled") ? ["check", "on"] : ["circle-slash", "off"];
+}
+
+/** The status-bar item, shown beside prose. A click lists the commands. */
+export function showStatus(server: Server): Disposable {
+  const item = window.createStatusBarItem("status", StatusBarAlignment.Right);
+  item.name = SECTION;
+  item.command = {
+    title: "Show commands",
+    command: "workbench.action.quickOpen",
+    arguments: [`>${SECTION}: `],
+  };
+
+  const update = () => {
+    const [icon, status] = describe(server.state);
+    item.text = `$(${icon}) ${SECTION}`;
+    item.tooltip = `${SECTION} is ${status}`;
+    const document = window.activeTextEditor?.document;
+    if (document && languages.match(DOCUMENTS, document)) {
+      item.show();
+    } else {
+      item.hide();
+    }
+  };
+  update();
+  return Disposable.from(
+    item,
+    server.onDidChange(update),
+    window.onDidChangeActiveTextEditor(update),
+    workspace.onDidOpenTextDocument(update), // also fires when a document's language changes
+    workspace.onDidChangeConfiguration(update),
+  );
+}
