@@ -20,7 +20,6 @@ Smoothing = Literal[
     "kneser-ney",
 ]
 SMOOTHINGS: tuple[Smoothing, ...] = get_args(Smoothing)
-Unit = Literal["word", "char"]
 Progress = Callable[[str, float], None]  # the stage, and the fraction of it that is done
 
 MAX_ORDER = 32

@@ -2,11 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 
 from ngram_lsp.arrays import Ints
 from ngram_lsp.markers import RESERVED, UNKNOWN_ID
+
+_SEARCH_COST = 6  # of finding one word, against that of hashing one
 
 
 class Vocabulary:
@@ -29,7 +32,10 @@ class Vocabulary:
         return RESERVED.index(word) if word in RESERVED else UNKNOWN_ID
 
     def ids(self, words: Sequence[str]) -> Ints:
-        return np.fromiter(map(self.id, words), np.int32, len(words))
+        if len(words) * _SEARCH_COST < len(self.words):
+            return np.fromiter(map(self.id, words), np.int32, len(words))
+        numbers = dict(zip(self.words, range(len(self.words)), strict=True))
+        return np.fromiter(map(numbers.get, words, repeat(UNKNOWN_ID)), np.int32, len(words))
 
     def starting_with(self, prefix: str) -> slice:
         first = bisect_left(self.words, prefix, len(RESERVED))

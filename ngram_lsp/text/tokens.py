@@ -1,15 +1,15 @@
 """Paragraphs to sentences of tokens, as arrays. Each distinct chunk of text is split only once."""
 
 from array import array
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from ngram_lsp.arrays import Ints, bounds_of, ranges
 from ngram_lsp.markers import END_ID, RESERVED, START_ID
 from ngram_lsp.text.chunks import CLOSE_QUOTE, Piece, fold, is_word, split_chunk
+from ngram_lsp.text.numbering import Numbering
 
 __all__ = ["VERSION", "Tokenizer", "Tokens", "fold", "is_word"]
 
@@ -33,16 +33,6 @@ class Tokens:
     ends: Ints
 
 
-class _Numbering(dict[str, int]):
-    def __init__(self, on_new: Callable[[str], None]) -> None:
-        self._on_new = on_new
-
-    def __missing__(self, chunk: str) -> int:
-        self._on_new(chunk)
-        number = self[chunk] = len(self)
-        return number
-
-
 class Tokenizer:
     """Numbers tokens as it meets them; the numbers hold across calls of `read`."""
 
@@ -52,18 +42,15 @@ class Tokenizer:
         self.keys: list[str] = list(RESERVED)  # as counted, one for each form
         self._abbreviations = abbreviations
         self._form_numbers: dict[tuple[str, str], int] = {}
-        self._chunk_numbers = _Numbering(self._add_chunk)
+        self._chunk_numbers = Numbering(self._add_chunk)
         self._chunks = array("i")  # rows of: first piece, pieces, ending, starts in lower case
         self._pieces = array("i")  # rows of: form, start, end
 
     def read(self, paragraphs: Sequence[str], offsets: bool = False) -> Tokens:
-        split = [paragraph.split() for paragraph in paragraphs]
-        chunk_bounds = bounds_of(np.fromiter(map(len, split), np.int64, len(split)))
-        numbered = map(self._chunk_numbers.__getitem__, chain.from_iterable(split))
-        numbers = np.fromiter(numbered, np.intp, chunk_bounds[-1])
-        chunks = np.array(self._chunks, np.int32).reshape(-1, 4).take(numbers, axis=0)
+        numbers, chunk_bounds = self._chunk_numbers.of_paragraphs(paragraphs)
+        chunks = np.frombuffer(self._chunks, np.int32).reshape(-1, 4).take(numbers, axis=0)
         first_piece, sizes, ending, starts_lower = chunks.T
-        pieces = np.array(self._pieces, np.int32).reshape(-1, 3)
+        pieces = np.frombuffer(self._pieces, np.int32).reshape(-1, 3)
 
         closes = ending > np.roll(starts_lower, -1)
         closes[chunk_bounds[chunk_bounds > 0] - 1] = True

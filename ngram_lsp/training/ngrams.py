@@ -1,0 +1,159 @@
+"""Documents to a vocabulary and a stream of ids, and those to the n-grams of a model file."""
+
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import compress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ngram_lsp.arrays import Ints
+from ngram_lsp.errors import UserError
+from ngram_lsp.lm.counting import Counts, count_words, stretches
+from ngram_lsp.lm.estimate import Estimation
+from ngram_lsp.lm.file import Sections
+from ngram_lsp.lm.fitting import HeldOut
+from ngram_lsp.lm.model import write_model
+from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
+from ngram_lsp.lm.resources import Budget
+from ngram_lsp.lm.vocabulary import Vocabulary
+from ngram_lsp.markers import RESERVED, UNKNOWN_ID
+from ngram_lsp.text import tokens
+from ngram_lsp.text.units import Characters, Pretokenized, Reading, Splitter, splitter_for
+
+Documents = Iterable[Sequence[str]]  # each is its paragraphs or, if pretokenized, blocks of lines
+
+_BATCH = 1 << 20  # characters
+_RAREST_LETTER = 1e-4  # of the text; a rarer one is a stray from another alphabet
+
+
+@dataclass(frozen=True)
+class Corpus:
+    vocabulary: Vocabulary
+    ids: Ints
+    document_bounds: Ints  # document i is ids[bounds[i] : bounds[i + 1]]; for prose only
+    reading: Reading
+    held_out: Ints | None  # other text, in the same ids, for fitting parameters
+
+
+def read_corpus(
+    documents: Documents,
+    options: NgramOptions,
+    splitter: Splitter,
+    *,
+    held_out: Documents | None = None,
+    on_forms: Callable[[Ints], None] | None = None,
+    extra_words: Collection[str] = (),
+) -> Corpus:
+    """`on_forms` sees each batch of the splitter's numbers. `extra_words` need not occur."""
+    reading: Reading = "prose"
+    if isinstance(splitter, Pretokenized | Characters):
+        reading = "char" if isinstance(splitter, Characters) else "pretokenized"
+    budget = Budget(options.memory)
+    stream, bounds = array("i"), [0]
+    for paragraphs, document_ends in batches(documents):
+        read = splitter.read(paragraphs)
+        if reading == "prose":
+            bounds += (read.bounds[document_ends] + len(stream)).tolist()
+        stream.frombytes(read.forms.tobytes())
+        if on_forms:
+            on_forms(read.forms)
+        budget.room()
+    ids = np.frombuffer(stream, np.int32)
+    if ids.max(initial=0) < len(RESERVED):
+        raise UserError("There is no text to train on.")
+
+    least = max(options.min_count, int(len(ids) * _RAREST_LETTER) if reading == "char" else 0)
+    vocabulary, id_of_form = _number_words(splitter.keys, ids, least, extra_words)
+    for part in stretches(len(ids)):
+        ids[part] = id_of_form.take(ids[part])
+    held_ids = None if held_out is None else encode(held_out, splitter, vocabulary)
+    if held_ids is not None and not len(held_ids):
+        raise UserError("The held-out text is empty.")
+    return Corpus(vocabulary, ids, np.array(bounds), reading, held_ids)
+
+
+def encode(documents: Documents, splitter: Splitter, vocabulary: Vocabulary) -> Ints:
+    forms = [splitter.read(paragraphs).forms for paragraphs, _ in batches(documents)]
+    return vocabulary.ids(splitter.keys).take(np.concatenate([np.empty(0, np.int32), *forms]))
+
+
+def batches(documents: Documents) -> Iterator[tuple[list[str], list[int]]]:
+    """Paragraphs enough to keep NumPy busy, and after how many of them each document ends."""
+    batch: list[str] = []
+    ends: list[int] = []
+    characters = 0
+    for document in documents:
+        for paragraph in document:
+            if characters >= _BATCH:
+                yield batch, ends
+                batch, ends, characters = [], [], 0
+            batch.append(paragraph)
+            characters += len(paragraph)
+        ends.append(len(batch))
+    yield batch, ends
+
+
+def _number_words(
+    keys: list[str], forms: Ints, min_count: int, extra_words: Collection[str]
+) -> tuple[Vocabulary, Ints]:
+    vocabulary = Vocabulary.of([*keys, *extra_words])
+    id_of_form = vocabulary.ids(keys)
+    if min_count == 1:
+        return vocabulary, id_of_form
+    kept = np.bincount(id_of_form, count_words(forms, len(keys)), len(vocabulary)) >= min_count
+    kept[vocabulary.ids([*RESERVED, *extra_words])] = True
+    new_ids = np.where(kept, np.cumsum(kept) - 1, UNKNOWN_ID).astype(np.int32)
+    return Vocabulary(list(compress(vocabulary.words, kept.tolist()))), new_ids[id_of_form]
+
+
+@contextmanager
+def estimating(
+    corpus: Corpus, options: NgramOptions, progress: Progress, spill_folder: Path | None = None
+) -> Iterator[Estimation]:
+    with Counts(corpus.ids, len(corpus.vocabulary), options, progress, spill_folder) as counts:
+        yield Estimation(counts, options, partial(HeldOut.of, counts, corpus.held_out))
+
+
+def describe(corpus: Corpus, estimation: Estimation) -> dict[str, Any]:
+    """A model's `meta`."""
+    return {**estimation.describe(), "reading": corpus.reading, "tokenizer": tokens.VERSION}
+
+
+def write_ngrams(
+    corpus: Corpus,
+    path: Path,
+    options: NgramOptions,
+    progress: Progress = no_progress,
+    *,
+    meta: Mapping[str, Any] | None = None,
+    sections: Sections | None = None,
+    mode: int | None = None,
+) -> None:
+    """Estimate straight into a model file, so that the table is never all in memory."""
+    # Spill beside the model: the system's temporary folder may itself be memory.
+    with estimating(corpus, options, progress, path.parent) as estimation:
+        described = {**describe(corpus, estimation), **(meta or {})}
+        ngrams = estimation.stream(progress)
+        write_model(path, corpus.vocabulary, ngrams, described, sections or {}, mode)
+
+
+def build_ngrams(
+    documents: Documents,
+    path: Path,
+    options: NgramOptions,
+    progress: Progress = no_progress,
+    *,
+    reading: Reading = "prose",
+    held_out: Documents | None = None,
+    abbreviations: Collection[str] = (),
+) -> None:
+    """A model file of n-grams alone."""
+    corpus = read_corpus(
+        documents, options, splitter_for(reading, abbreviations), held_out=held_out
+    )
+    write_ngrams(corpus, path, options, progress, meta={"abbreviations": sorted(abbreviations)})
