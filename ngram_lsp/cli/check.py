@@ -1,5 +1,6 @@
 """ngram-lsp check"""
 
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from ngram_lsp.cli._checking import STDIN, Run
 from ngram_lsp.cli._reports import FORMATS, renderer
 from ngram_lsp.cli._reports.checked import counted, tally
 from ngram_lsp.project.fixing import CONFIDENT
+from ngram_lsp.text.formats import LANGUAGE_IDS
 from ngram_lsp.writing.preferences import Code, Dialect, Sensitivity
 
 
@@ -45,7 +47,12 @@ from ngram_lsp.writing.preferences import Code, Dialect, Sensitivity
 @click.option(
     "--disable", type=click.Choice(get_args(Code)), multiple=True, help="Turn a code off."
 )
-@click.option("--language", metavar="ID", help="Read files as this format, such as latex.")
+@click.option(
+    "--language",
+    type=click.Choice(LANGUAGE_IDS),
+    metavar="ID",
+    help="Read files as this format, such as markdown, latex or gitcommit.",
+)
 @click.option(
     "--stdin-filename",
     type=click.Path(readable=False, path_type=Path),
@@ -93,8 +100,9 @@ def command(
 
 
 def _print(report: Iterable[str], to_stderr: bool) -> None:
-    # A pipe on Windows would otherwise get a legacy code page.
-    stream = click.get_text_stream("stderr" if to_stderr else "stdout", "utf-8", "backslashreplace")
+    stream = sys.stderr if to_stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has a legacy code page
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     for part in report:
         click.echo(part, stream, nl=False, color=False if os.environ.get("NO_COLOR") else None)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from ngram_lsp.errors import UserError
 from ngram_lsp.files import replacing
 from ngram_lsp.project.issue import Fix, Issue
-from ngram_lsp.project.paths import confined
+from ngram_lsp.project.paths import absolute, confined
 
 CONFIDENT = 0.95
 
@@ -34,7 +34,8 @@ def confident_fixes(issues: Iterable[Issue], encoding: str, least: float = CONFI
 
 def apply(text: str, fixes: Iterable[Fix], offset: int = 0) -> str:
     """`text` is the source from `offset` on."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for fix in fixes:
         parts += text[done : fix.start - offset], fix.new_text
         done = fix.end - offset
@@ -43,7 +44,7 @@ def apply(text: str, fixes: Iterable[Fix], offset: int = 0) -> str:
 
 def rewrite(path: Path, old: bytes, new: bytes, root: Path | None) -> None:
     """Replace a file's contents in one step, keeping its permissions, owner and any link to it."""
-    target = confined(path, root) if root else path.resolve()
+    target = confined(absolute(path), root) if root else path.resolve()
     if not os.access(target, os.W_OK):  # a rename would get round that
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     status = target.stat()

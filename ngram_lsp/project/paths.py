@@ -65,7 +65,8 @@ def confined(path: Path, root: Path) -> Path:
 
     A project may be a stranger's, and its links and settings may point anywhere.
     """
-    target = Path(os.path.realpath(path))
+    # Merely resolving a path on another drive may call a file server.
+    target = Path(os.path.realpath(path)) if path.drive in ("", root.drive) else path
     if not target.is_relative_to(root):
         raise UserError(f"{path} leads outside the project {root}, so it is not used.")
     if ".git" in (part.lower() for part in target.relative_to(root).parts):

@@ -109,7 +109,7 @@ def _prose(paragraph: str, words: list[_Word], issues: list[tuple[int, Issue]]) 
     cuts = sorted(
         {0, *opening, *closing, *word_at, *(end for _, end, _ in words)} - {len(paragraph)}
     )
-    parts = []
+    parts: list[str] = []
     word = (0, 0, 0.0)
     for start, end in zip(cuts, [*cuts[1:], len(paragraph)], strict=False):
         word = word_at.get(start, word)
