@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -78,6 +79,21 @@ class Estimation:
             if not self._is_coded(order):
                 plan[f"{order}.log10"] = floats, (ngrams,)
         return Stream(plan, self._pieces(progress))
+
+    def raw_counts(self) -> Stream:
+        """How often each word, and each of the table's bigrams, occurred."""
+
+        def bigram_counts(block: Block) -> tuple[str, Array]:
+            first = np.flatnonzero(block.shared[:] < 2)
+            lengths = np.diff(first, append=len(block.shared[:]))
+            return "bigrams", lengths.compress(block.kept_length[:].take(first) >= 2)
+
+        plan = {
+            name: (np.dtype("<i4"), (length,))
+            for name, length in zip(("words", "bigrams"), self.ngrams, strict=False)
+        }
+        bigrams = self._counts.each_block(bigram_counts) if "bigrams" in plan else []
+        return Stream(plan, chain([("words", self._counts.words)], bigrams))
 
     def _pieces(self, progress: Progress) -> Iterator[tuple[str, Array]]:
         counts, top = self._counts, self._options.order

@@ -16,6 +16,8 @@ _PACKAGE = Path(__file__).parents[1]
 _MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
 BUNDLED = _MODELS / "english.ngram"
 
+COUNTS = "counts"  # the section that holds the raw counts of words and bigrams
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -49,7 +51,7 @@ def write_model(
     vocabulary: Vocabulary,
     ngrams: Mapping[str, Array] | Stream,
     meta: Mapping[str, Any],
-    sections: Sections,
+    sections: Mapping[str, Mapping[str, Array] | Stream],
     mode: int | None = None,
 ) -> None:
     words = {"words": pack_strings(vocabulary.words)}

@@ -19,7 +19,7 @@ _FINE_VALUES = np.arange(0, -(1 << SPARE_BITS), -1, dtype=np.float32) / _FINE_ST
 
 
 def spare_bits(contexts: int, size: int) -> int:
-    """How far an order's keys are shifted: not at all in a model so vast that it needs every bit."""
+    """How far an order's keys are shifted: not at all in a model so vast as to need the bits."""
     return SPARE_BITS if (contexts + 1) * size < 1 << 63 - SPARE_BITS else 0
 
 
@@ -89,6 +89,13 @@ class BackoffTable:
         """The context's index and the last word, for n-grams of an order above 1."""
         return np.divmod(self.levels[order - 1].keys[which] >> self._shifts[order - 1], self.size)
 
+    def words_of(self, order: int, which: Ints) -> list[Ints]:
+        """The first words of some n-grams, then their second words, and so on."""
+        if order == 1:
+            return [which]
+        contexts, last = self.split(order, which)
+        return [*self.words_of(order - 1, contexts.clip(0, self.ngrams[order - 2] - 1)), last]
+
     @cached_property
     def unigrams(self) -> Floats:
         """The probability of every word after an unseen context."""
@@ -110,9 +117,12 @@ class BackoffTable:
         found.put(asked[hit], places[hit])
         return found
 
-    def score(self, ids: Ints) -> Scores:
-        """Each token given those before it. `<s>` starts afresh, and itself scores zero."""
-        log10 = self.levels[0].log10[ids].astype(np.float32)
+    def score(self, ids: Ints, instead: Ints | None = None) -> Scores:
+        """Each token given those before it. `<s>` starts afresh, and itself scores zero.
+
+        With `instead`, each of those words is scored in the place of the token.
+        """
+        log10 = self.levels[0].log10[ids if instead is None else instead].astype(np.float32)
         matched = np.ones(len(ids), np.int8)
         is_start = ids == START_ID
         ending_here: Ints = ids
@@ -125,8 +135,9 @@ class BackoffTable:
                 is_unseen = (contexts == ABSENT) & (history_lengths(ids) >= order - 1)
                 log10[is_unseen] += self.unseen_backoff
             ending_here = self.find(order, contexts, ids)
-            seen = np.flatnonzero(ending_here != ABSENT)
-            log10[seen] = self.levels[order - 1].log10[ending_here[seen]]
+            found = ending_here if instead is None else self.find(order, contexts, instead)
+            seen = np.flatnonzero(found != ABSENT)
+            log10[seen] = self.levels[order - 1].log10[found[seen]]
             matched[seen] = order
         log10[is_start] = 0
         return Scores(log10, matched)

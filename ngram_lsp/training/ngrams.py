@@ -17,7 +17,7 @@ from ngram_lsp.lm.counting import Counts, count_words, stretches
 from ngram_lsp.lm.estimate import Estimation
 from ngram_lsp.lm.file import Sections
 from ngram_lsp.lm.fitting import HeldOut
-from ngram_lsp.lm.model import write_model
+from ngram_lsp.lm.model import COUNTS, Model, write_model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
 from ngram_lsp.lm.resources import Budget
 from ngram_lsp.lm.vocabulary import Vocabulary
@@ -139,7 +139,15 @@ def write_ngrams(
     with estimating(corpus, options, progress, path.parent) as estimation:
         described = {**describe(corpus, estimation), **(meta or {})}
         ngrams = estimation.stream(progress)
-        write_model(path, corpus.vocabulary, ngrams, described, sections or {}, mode)
+        others = {COUNTS: estimation.raw_counts(), **(sections or {})}
+        write_model(path, corpus.vocabulary, ngrams, described, others, mode)
+
+
+def ngram_model(corpus: Corpus, options: NgramOptions, progress: Progress = no_progress) -> Model:
+    """The same in memory."""
+    with estimating(corpus, options, progress) as estimation:
+        table, sections = estimation.table(progress), {COUNTS: estimation.raw_counts().collect()}
+        return Model(corpus.vocabulary, table, describe(corpus, estimation), sections)
 
 
 def build_ngrams(
