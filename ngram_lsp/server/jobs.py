@@ -8,9 +8,10 @@ import json
 import os
 import sys
 import uuid
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from subprocess import DEVNULL, PIPE
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from functools import partial
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -18,11 +19,10 @@ from pygls.exceptions import JsonRpcException
 from ngram_lsp.errors import UserError
 from ngram_lsp.server.connection import Server, inert
 
-Report = Callable[[str, float], None]
+Report = Callable[[str, float], object]
 
 # The working directory is the workspace: -P keeps its files from being imported.
 _OURSELVES = (sys.executable, "-P", "-m", "ngram_lsp")
-_LONGEST_LINE = 16 << 20
 _CLEAN_UP_SECONDS = 3
 
 
@@ -30,34 +30,40 @@ async def run_job(
     server: Server, title: str, arguments: list[str], token: types.ProgressToken | None
 ) -> str:
     """The command's summary. Cancelling the task or its progress stops the process."""
+    loop = asyncio.get_running_loop()
     async with _progress(server, title, token) as report:
-        process = await asyncio.create_subprocess_exec(
-            *_OURSELVES,
-            *arguments,
+        # asyncio's own subprocesses can hang the loop's shutdown if cancelled as they start.
+        process = Popen(
+            [*_OURSELVES, *arguments],
             stdin=DEVNULL,
             stdout=PIPE,
             stderr=PIPE,
-            limit=_LONGEST_LINE,
+            encoding="utf-8",
+            errors="replace",
             env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
         )
         assert process.stdout and process.stderr
         try:
             summary, complaints, status = await asyncio.gather(
-                _follow(process.stdout, report), process.stderr.read(), process.wait()
+                asyncio.to_thread(
+                    _follow, process.stdout, partial(loop.call_soon_threadsafe, report)
+                ),
+                asyncio.to_thread(process.stderr.read),
+                asyncio.to_thread(process.wait),
             )
         finally:
             await _stop(process)
     if status:
-        reasons = complaints.decode(errors="replace").strip().splitlines()
+        reasons = complaints.strip().splitlines()
         reason = reasons[-1].removeprefix("Error: ") if reasons else f"exit status {status}"
         raise UserError(f"{title} failed: {reason}")
     return summary
 
 
-async def _follow(output: asyncio.StreamReader, report: Report) -> str:
+def _follow(output: Iterable[str], report: Report) -> str:
     summary = []
-    async for line in output:
-        match json.loads(line) if line.startswith(b"{") else line.decode(errors="replace"):
+    for line in output:
+        match json.loads(line) if line.startswith("{") else line:
             case {"stage": stage, "fraction": int() | float() as fraction}:
                 report(stage, fraction)
             case {"summary": text} | str(text):
@@ -65,14 +71,12 @@ async def _follow(output: asyncio.StreamReader, report: Report) -> str:
     return "\n".join(summary)
 
 
-async def _stop(process: asyncio.subprocess.Process) -> None:
-    with suppress(ProcessLookupError):  # it has ended already
-        process.terminate()
-        try:
-            await asyncio.wait_for(process.wait(), _CLEAN_UP_SECONDS)
-        except TimeoutError:
-            process.kill()
-            await process.wait()
+async def _stop(process: Popen[str]) -> None:
+    process.terminate()
+    try:
+        await asyncio.to_thread(process.wait, _CLEAN_UP_SECONDS)
+    except TimeoutExpired:
+        process.kill()
 
 
 @asynccontextmanager
@@ -88,7 +92,8 @@ async def _progress(
     def report(stage: str, fraction: float) -> None:
         percentage = min(100, max(0, int(100 * fraction)))
         value = types.WorkDoneProgressReport(message=inert(stage), percentage=percentage)
-        progress.report(token, value)
+        if token in progress.tokens:  # a stopped process may have had more to say
+            progress.report(token, value)
 
     progress.begin(token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0))
     progress.tokens[token].add_done_callback(lambda _: task.cancel())
