@@ -1,0 +1,68 @@
+"""The part of checking that depends on a passage alone, and so is done once for each."""
+
+import numpy as np
+
+from ngram_lsp.arrays import Array, Floats, Ints, bounds_of, ranges
+from ngram_lsp.writing.checking.judge import Judge
+from ngram_lsp.writing.checking.passages import Passages
+from ngram_lsp.writing.checking.repairs import Kind
+from ngram_lsp.writing.checking.suspects import find_suspects
+from ngram_lsp.writing.draft import Draft
+
+_EVIDENT_ODDS = 0.5  # enough to read the neighbours as if the word were mended
+_REACH = 2  # tokens on either side whose case a mended word changes
+# Below these odds, nothing that the rest of the draft says will make a finding.
+_FAINTEST_ODDS = 0.003
+_FAINTEST_SHARE = 1e-4  # of the likeliest repair at the same word, to be kept as an alternative
+
+
+def examine(draft: Draft, starts: Ints, stops: Ints, accepted: frozenset[str]) -> list[Array]:
+    """The suspects of each range of tokens, with positions from the start of the range."""
+    tokens, bounds = ranges(starts, stops - starts), bounds_of(stops - starts)
+    ids, shapes = draft.ids[tokens], draft.shapes[tokens]
+    judge = draft.models.part(Judge)
+    suspects = find_suspects(Passages(draft, ids, shapes, bounds, accepted))
+    odds = judge.odds(suspects)
+
+    mended = _evident(suspects, odds, len(ids))
+    if len(mended):
+        # One mistake hides another beside it, and makes innocent neighbours look wrong.
+        near = np.zeros(len(ids), bool)
+        near.put(mended["position"][:, None] + np.arange(-_REACH, _REACH + 1), True, mode="clip")
+        near[mended["position"]] = False
+        ids[mended["position"]] = mended["first"]
+        sizes = np.diff(bounds)
+        affected = np.unique(bounds.searchsorted(mended["position"], "right") - 1)
+        again = ranges(bounds[affected], sizes[affected])
+        text = Passages(draft, ids[again], shapes[again], bounds_of(sizes[affected]), accepted)
+        fresh = find_suspects(text, near[again])
+        fresh["position"] = again[fresh["position"]]
+        redone = np.zeros(len(ids), bool)
+        redone[again] = near[again]
+        stale = redone[suspects["position"]]
+        suspects = np.concatenate([suspects[~stale], fresh])
+        odds = np.concatenate([odds[~stale], judge.odds(fresh)])
+
+    best = _best_odds(suspects["position"], odds, len(ids))[suspects["position"]]
+    is_kept = (best > _FAINTEST_ODDS) & (odds > _FAINTEST_SHARE * best)
+    kept = np.flatnonzero(is_kept | (suspects["kind"] == Kind.UNKNOWN_WORD))
+    suspects = suspects[kept[np.argsort(suspects["position"][kept], kind="stable")]]
+    cuts = suspects["position"].searchsorted(bounds)
+    suspects["position"] -= np.repeat(bounds[:-1], np.diff(cuts))
+    return np.split(suspects, cuts[1:-1])
+
+
+def _best_odds(positions: Ints, odds: Floats, size: int) -> Floats:
+    best = np.zeros(size)
+    np.maximum.at(best, positions, odds)
+    return best
+
+
+def _evident(suspects: Array, odds: Floats, size: int) -> Array:
+    """The replacements that are likely, and likelier than any repair close by."""
+    at = suspects["position"]
+    best = _best_odds(at, odds, size)
+    nearby = best.take(at[:, None] + np.arange(-_REACH, _REACH + 1), mode="clip")
+    leads = np.where(suspects["is_unlisted"], best[at], nearby.max(axis=1, initial=0)) == odds
+    evident: Array = suspects[leads & (odds > _EVIDENT_ODDS) & (suspects["kind"] == Kind.REPLACE)]
+    return evident
