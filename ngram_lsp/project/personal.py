@@ -26,6 +26,7 @@ class Manifest:
     piped: list[str] = field(default_factory=list)  # files in the folder: text read only once
     senders: list[str] = field(default_factory=list)  # the writer's own e-mail addresses
     options: dict[str, Any] = field(default_factory=dict)  # the estimator's, as last given
+    bases: dict[str, str] = field(default_factory=dict)  # the `--model` given with a source
     words: dict[str, int] = field(default_factory=dict)  # learned from each source and piped text
     trained: str = ""  # ISO 8601
 
@@ -78,5 +79,6 @@ def _validate(manifest: Manifest) -> None:
         and all(isinstance(count, int) for count in manifest.words.values())
         and all(_STORED_NAME.fullmatch(name) for name in manifest.stored)
         and isinstance(manifest.options, dict)
+        and all(isinstance(base, str) for base in manifest.bases.values())
     ):
         raise ValueError("a field of the wrong kind")

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,15 @@ from ngram_lsp.text.reading.streams import read_bytes, unpacked_name
 LARGEST_UNPACKED = 128 << 20  # of the parts that hold text; pictures are never unpacked
 
 # What zipfile and expat raise for a broken header, a missing part, a password or a strange method.
-_DAMAGE = zipfile.BadZipFile, expat.ExpatError, LookupError, RuntimeError, ValueError
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    ValueError,
+)
 
 
 class Handler(Protocol):

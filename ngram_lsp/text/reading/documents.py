@@ -1,10 +1,10 @@
 """Any readable file as documents, each a list of paragraphs."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ngram_lsp.text.block import tidy
 from ngram_lsp.text.formats import format_for
 from ngram_lsp.text.prose import paragraphs
 from ngram_lsp.text.reading.decode import decode
@@ -83,6 +83,4 @@ def _contained(
 
 
 def _tidy(texts: Iterable[str]) -> list[str]:
-    """Paragraphs that hold no markup, in the form that every format gives."""
-    spaced = (" ".join(text.split()) for text in texts)
-    return [unicodedata.normalize("NFC", text) for text in spaced if text]
+    return list(filter(None, map(tidy, texts)))

@@ -1,11 +1,19 @@
 """The chapters of an EPUB book."""
 
 import posixpath
+import re
 from pathlib import Path
 from urllib.parse import unquote
 
 from ngram_lsp.text.reading.archive import Archive, open_archive
 from ngram_lsp.text.reading.decode import decode
+
+# A chapter's head repeats a title, and the marks that lead to and from notes are not words.
+_FURNITURE = re.compile(
+    r"\A.{0,20000}?</head>"
+    r"|<a [^<>]{0,500}?(?:noteref|backlink|footnote-back)[^<>]{0,500}>.{0,40}?</a>",
+    re.DOTALL,
+)
 
 
 def read_epub(path: Path) -> list[str]:
@@ -20,7 +28,7 @@ def read_epub(path: Path) -> list[str]:
         }
         spine = dict.fromkeys(reference["idref"] for reference in elements["itemref"])
         names = [posixpath.normpath(chapters[key]) for key in spine if key in chapters]
-        return [decode(archive.read(name)).text for name in names]
+        return [_FURNITURE.sub("", decode(archive.read(name)).text) for name in names]
 
 
 class _Elements:

@@ -16,7 +16,6 @@ from ngram_lsp.errors import UserError
 from ngram_lsp.text.reading.decode import decode
 from ngram_lsp.text.reading.streams import (
     LARGEST_DOCUMENT,
-    check_expansion,
     open_unpacked,
     read_bytes,
 )
@@ -40,7 +39,7 @@ class Body(NamedTuple):
 
 
 def read_eml(path: Path, senders: Sequence[str]) -> Body:
-    """`senders` are patterns for the writer's addresses. With none, delivered mail is not theirs."""
+    """`senders` match the writer's addresses. With none, delivered mail is someone else's."""
     data = read_bytes(path)
     message = _parse(decode(data).text.encode() if data.startswith(_BOMS) else data)
     if not (_is_from(message, senders) if senders else not _was_delivered(message)):
@@ -74,11 +73,8 @@ def read_mbox(path: Path, senders: Sequence[str], note: Callable[[str], None]) -
 def _messages(path: Path) -> Iterator[bytes]:
     """The standard library's `mailbox` cannot read a compressed file."""
     message: bytearray | None = None
-    unpacked = 0
     with open_unpacked(path) as stream:
         while line := stream.readline(1 << 20):
-            unpacked += len(line)
-            check_expansion(path, unpacked)
             if _SEPARATOR.match(line):
                 if message:
                     yield bytes(message)
@@ -158,8 +154,9 @@ def _own_parts(message: Message) -> Iterator[Message]:
     pending = [message]
     while pending:
         part = pending.pop()
-        if part.get_content_maintype() == "multipart" and part.is_multipart():
-            pending += [each for each in part.get_payload()[::-1] if isinstance(each, Message)]
+        payload = part.get_payload()
+        if part.get_content_maintype() == "multipart" and isinstance(payload, list):
+            pending += [each for each in reversed(payload) if isinstance(each, Message)]
         elif part.get_content_disposition() != "attachment" and not part.get_filename():
             yield part
 

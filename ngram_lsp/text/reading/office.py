@@ -107,11 +107,11 @@ class _OpenDocument(_Collector):
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         super().start(tag, attributes)
+        style = attributes.get("style-name")
         if tag == "style" and "parent-style-name" in attributes:
             self._parent_styles[attributes["name"]] = attributes["parent-style-name"]
-        elif style := attributes.get("style-name"):
-            if _CODE_STYLE.search(self._parent_styles.get(style, style)):
-                self._mute(GAP)
+        elif style and _CODE_STYLE.search(self._parent_styles.get(style, style)):
+            self._mute(GAP)
 
     def text(self, text: str) -> None:
         self._add(text)

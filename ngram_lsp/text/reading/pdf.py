@@ -9,7 +9,10 @@ from ngram_lsp.errors import UserError
 from ngram_lsp.text.reading.streams import check_size, read_bytes, unpacked_name
 
 _HYPHENATION = re.compile("[\x02\ufffe]")  # PDFium's marks for a word broken across lines
+_BROKEN_WORD = "\u00ad\n"
 _DIGITS = re.compile(r"\d+")
+_NOTE_MARK = re.compile(r"(?<=[a-z]{2}[.,;])\d{1,3}(?!\S)")
+_BULLETS = "•◦▪‣\uf0b7"
 _MARGIN_LINES = 2
 _FULL_LINE = 0.8  # of the usual length; a shorter line ends its paragraph
 
@@ -21,10 +24,11 @@ def read_pdf(path: Path) -> list[str]:
     usual = sorted(map(len, lines))[len(lines) * 3 // 4]
     paragraphs: list[list[str]] = [[]]
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        paragraphs[-1].append(line)
-        if len(line) < _FULL_LINE * usual and not following[:1].islower():
+        paragraphs[-1].append(_NOTE_MARK.sub("", line.lstrip(_BULLETS)))
+        is_last = len(line) < _FULL_LINE * usual and not following[:1].islower()
+        if is_last or following[:1] in _BULLETS:
             paragraphs.append([])
-    return [" ".join(paragraph) for paragraph in paragraphs if paragraph]
+    return ["\n".join(paragraph).replace(_BROKEN_WORD, "") for paragraph in paragraphs if paragraph]
 
 
 def _pages(path: Path) -> list[list[str]]:
@@ -39,7 +43,7 @@ def _pages(path: Path) -> list[list[str]]:
         with closing(pypdfium2.PdfDocument(source)) as document:
             for page in document:
                 with closing(page):
-                    text = _HYPHENATION.sub("", page.get_textpage().get_text_range())
+                    text = _HYPHENATION.sub(_BROKEN_WORD, page.get_textpage().get_text_range())
                 size += len(text)
                 check_size(size)
                 pages.append([line for line in map(str.strip, text.splitlines()) if line])

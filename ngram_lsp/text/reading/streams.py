@@ -1,13 +1,14 @@
 """Opening a file, a compressed file or standard input, and naming it when that fails."""
 
 import importlib
+import io
 import itertools
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ngram_lsp.errors import UserError
 from ngram_lsp.text.reading.decode import decode_blocks
@@ -47,24 +48,32 @@ def unpacked_name(path: Path) -> Path:
 
 @contextmanager
 def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
-    with ExitStack() as stack:
-        stream = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
-        if path.suffix.lower() not in _COMPRESSORS:
-            yield stream
-            return
-        # Imported late, because some builds of Python lack two of the three.
-        compressor = importlib.import_module(_COMPRESSORS[path.suffix.lower()])
+    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
+        compressor = _COMPRESSORS.get(path.suffix.lower())
+        yield io.BufferedReader(_Unpacking(stream, compressor), 1 << 16) if compressor else stream
+
+
+class _Unpacking(io.RawIOBase):
+    """Decompresses a file, refusing one that would unpack without end."""
+
+    def __init__(self, packed: IO[bytes], compressor: str) -> None:
+        module = importlib.import_module(compressor)  # late, as some builds of Python lack lzma
+        self._damage = EOFError, zlib.error, getattr(module, "LZMAError", EOFError)
+        self._packed, self._unpacked = packed, module.open(packed)
+        self._size = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
         try:
-            yield stack.enter_context(compressor.open(stream))
-        except (EOFError, zlib.error, getattr(compressor, "LZMAError", EOFError)) as error:
+            size: int = self._unpacked.readinto(buffer)
+        except self._damage as error:
             raise UserError(f"damaged ({error})") from error
-
-
-def check_expansion(path: Path, unpacked: int) -> None:
-    """Refuse a small compressed file that would unpack without end."""
-    suspect = unpacked > _HARMLESS and unpacked_name(path) != path
-    if suspect and unpacked > LARGEST_EXPANSION * path.stat().st_size:
-        raise UserError(f"unpacks to over {LARGEST_EXPANSION} times its size; unpack it first")
+        self._size += size
+        if self._size > _HARMLESS and self._size > LARGEST_EXPANSION * self._packed.tell():
+            raise UserError(f"unpacks to over {LARGEST_EXPANSION} times its size; unpack it first")
+        return size
 
 
 def check_size(size: int) -> None:
@@ -84,15 +93,7 @@ def read_blocks(path: Path) -> Iterator[str]:
 
     Reading starts well ahead, so that all but the largest of damaged files give nothing at all.
     """
-    blocks = _blocks(path)
-    yield from list(itertools.islice(blocks, _BLOCKS_AHEAD))
-    yield from blocks
-
-
-def _blocks(path: Path) -> Iterator[str]:
     with naming(path), open_unpacked(path) as stream:
-        unpacked = 0
-        for block in decode_blocks(stream):
-            unpacked += len(block)
-            check_expansion(path, unpacked)
-            yield block
+        blocks = decode_blocks(stream)
+        yield from list(itertools.islice(blocks, _BLOCKS_AHEAD))
+        yield from blocks
