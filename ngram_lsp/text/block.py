@@ -28,11 +28,12 @@ class Cursor(NamedTuple):
 
 def tidy(text: str) -> str:
     """Join wrapped lines, leave single spaces, drop invisible characters and compose accents."""
+    text = text.strip()
     if "\n" in text:
         text = _WRAP_AT_HYPHEN.sub("-", text).replace("\n", " ")
     if "  " in text or not text.isprintable():
         text = " ".join(_INVISIBLES.sub("", text).split())
-    return unicodedata.normalize("NFC", text.strip())
+    return unicodedata.normalize("NFC", text)
 
 
 class _Alignment:

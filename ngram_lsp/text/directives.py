@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+_CODES = ("misspelling", "confused-word", "improbable-phrase")
 DIRECTIVE = (
     r"ngram-lsp(?::[ \t]*|[ \t]+)(?P<verb>disable(?:-line|-next-line|-file)?|enable)(?![\w-])"
-    r"(?P<codes>(?:[ \t,]+(?:misspelling|confused-word|improbable-phrase)\b)*)"
+    rf"(?P<codes>(?:[ \t,]+(?:{'|'.join(_CODES)})\b)*)"
 )
 _DIRECTIVE = re.compile(DIRECTIVE)
-_LINE_END = re.compile(r"\r\n?|\n")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
 _NEXT_LINE = re.compile(r"\s*[^\r\n]*")
-_CODES = ("misspelling", "confused-word", "improbable-phrase")
 
 
 class Directive(NamedTuple):
@@ -25,9 +25,10 @@ class Directive(NamedTuple):
 
 def find_directives(source: str, start: int, end: int) -> Iterator[Directive]:
     """The directives in the comment `source[start:end]`."""
+    last = start + len(source[start:end].rstrip())
     for found in _DIRECTIVE.finditer(source, start, end):
         codes = tuple(found["codes"].replace(",", " ").split())
-        yield Directive(start, end, found["verb"], codes or _CODES)
+        yield Directive(start, last, found["verb"], codes or _CODES)
 
 
 class Silences:
@@ -36,15 +37,12 @@ class Silences:
     def __init__(self, source: str, directives: Iterable[Directive]) -> None:
         ranges: dict[str, list[tuple[int, int]]] = defaultdict(list)
         disabled_at: dict[str, int] = {}
-        lines: list[int] = []
+        line = following = (0, 0)
         for start, end, verb, codes in directives:
-            lines = lines or [
-                0,
-                *(found.end() for found in _LINE_END.finditer(source)),
-                len(source),
-            ]
-            line_start = lines[bisect_right(lines, start, hi=len(lines) - 1) - 1]
-            line_end = lines[bisect_right(lines, end - 1, hi=len(lines) - 1)]
+            if end > line[1]:
+                breaks = (source.rfind(mark, line[0], start) + 1 for mark in "\r\n")
+                line = max(line[0], *breaks), _end(_REST_OF_LINE, source, end)
+                following = line[1], _end(_NEXT_LINE, source, line[1])
             for code in codes:
                 if verb == "disable":
                     disabled_at.setdefault(code, start)
@@ -53,15 +51,20 @@ class Silences:
                 elif verb == "disable-file":
                     ranges[code].append((0, len(source)))
                 elif verb == "disable-line":
-                    ranges[code].append((line_start, line_end))
-                elif next_line := _NEXT_LINE.match(source, line_end):
-                    ranges[code].append(next_line.span())
+                    ranges[code].append(line)
+                else:
+                    ranges[code].append(following)
         for code, start in disabled_at.items():
             ranges[code].append((start, len(source)))
         self._edges = {code: _edges(spans) for code, spans in ranges.items()}
 
     def covers(self, offset: int, code: str) -> bool:
         return bisect_right(self._edges.get(code, ()), offset) % 2 == 1
+
+
+def _end(pattern: re.Pattern[str], source: str, position: int) -> int:
+    found = pattern.match(source, position)
+    return found.end() if found else position
 
 
 def _edges(ranges: list[tuple[int, int]]) -> list[int]:

@@ -1,8 +1,7 @@
 """Turns a change to a paragraph's text into an edit of its source that leaves the markup be."""
 
 import re
-from collections.abc import Callable, Iterator
-from os.path import commonprefix
+from collections.abc import Callable, Iterator, Sequence
 
 from ngram_lsp.markers import GAP
 from ngram_lsp.text.block import Block, Piece
@@ -44,9 +43,16 @@ def _ways_to_change(old: str, new: str, offset: int) -> Iterator[list[Piece]]:
 
 
 def _difference(old: str, new: str, offset: int) -> Piece:
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head, tail = shared_ends(old, new)
     return offset + head, offset + len(old) - tail, new[head : len(new) - tail]
+
+
+def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many items two sequences have in common at their start, and then at their end."""
+    most = min(len(old), len(new))
+    head = next((index for index in range(most) if old[index] != new[index]), most)
+    most -= head
+    return head, next((index for index in range(most) if old[~index] != new[~index]), most)
 
 
 def _is_safe(block: Block, change: Piece, low: int, high: int) -> bool:

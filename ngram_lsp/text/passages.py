@@ -1,38 +1,39 @@
 """Cuts a document into passages and reads them, each starting from what the last left open."""
 
-from collections.abc import Iterator
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ngram_lsp.text.block import Block
+from ngram_lsp.text.block import Block, Piece
 from ngram_lsp.text.directives import Directive
 from ngram_lsp.text.formats.reader import Carry, Format, Macros
 
-AT_START: Carry = (None, None)
 _BYTE_ORDER_MARK = "\ufeff"
+_WINDOWS_LINE_END = re.compile("\r\n")
 
 
 @dataclass(slots=True)
 class Passage:
-    """What reading one passage gave. Offsets count from its start, so edits elsewhere keep them."""
+    """What reading one passage gave. Offsets count from its start, so other edits keep them."""
 
     text: str
     entry: Carry
     exit: Carry
     paragraphs: list[str]
     directives: list[Directive]
-    blocks: list[Block] | None = None  # kept only once asked for: most paragraphs never are
+    blocks: list[Block] | None  # kept only if asked for: most paragraphs never need a map
 
 
 def cut(source: str, format: Format, at_start: bool = True) -> Iterator[str]:
-    """The passages of `source`, at least one, with "\\n" for line ends and every offset kept."""
-    if "\r" in source:
-        source = source.replace("\r\n", " \n").replace("\r", "\n")
-    position = 0
+    """The passages of `source`, at least one."""
     if at_start and source.startswith(_BYTE_ORDER_MARK):
         yield _BYTE_ORDER_MARK
         source = source[1:]
-    for boundary in format.boundary.finditer(source):
-        if position < (end := boundary.end()) < len(source):
+    plain, origin = _with_line_feeds(source)
+    position = 0
+    for boundary in format.boundary.finditer(plain):
+        if position < (end := origin(boundary.end())) < len(source):
             yield source[position:end]
             position = end
     yield source[position:]
@@ -41,17 +42,40 @@ def cut(source: str, format: Format, at_start: bool = True) -> Iterator[str]:
 def read(text: str, entry: Carry, format: Format, macros: Macros, mapped: bool = False) -> Passage:
     if text == _BYTE_ORDER_MARK:
         return Passage(text, entry, entry, [], [], [])
-    reader = format(text, entry, macros)
-    paragraphs = [block.text for block in reader.blocks]
-    blocks = reader.blocks if mapped else None
+    plain, origin = _with_line_feeds(text)
+    reader = format(plain, entry, macros)
+    if mapped and len(plain) < len(text):
+        for block in reader.blocks:
+            block.pieces = [_moved(piece, plain, text, origin) for piece in block.pieces]
     return Passage(
-        text, entry, (reader.closer, reader.state), paragraphs, reader.directives, blocks
+        text,
+        entry,
+        (reader.closer, reader.state),
+        [block.text for block in reader.blocks],
+        [one._replace(start=origin(one.start), end=origin(one.end)) for one in reader.directives],
+        reader.blocks if mapped else None,
     )
 
 
 def read_all(source: str, format: Format, macros: Macros) -> Iterator[Passage]:
-    carry = AT_START
+    carry: Carry = (None, None)
     for text in cut(source, format):
         passage = read(text, carry, format, macros)
         carry = passage.exit
         yield passage
+
+
+def _with_line_feeds(source: str) -> tuple[str, Callable[[int], int]]:
+    """The text with "\\n" for every line end, and the way from its offsets back to the source's."""
+    if "\r" not in source:
+        return source, int
+    dropped = [end.start() - count for count, end in enumerate(_WINDOWS_LINE_END.finditer(source))]
+    plain = source.replace("\r\n", "\n").replace("\r", "\n")
+    return plain, lambda offset: offset + bisect_left(dropped, offset)
+
+
+def _moved(piece: Piece, plain: str, source: str, origin: Callable[[int], int]) -> Piece:
+    start, end, text = piece
+    if text == plain[start:end]:
+        text = source[origin(start) : origin(end)].replace("\r\n", " \n").replace("\r", "\n")
+    return origin(start), origin(end), text

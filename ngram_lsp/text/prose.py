@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
@@ -9,15 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_lsp.arrays import Ints
 from ngram_lsp.errors import UserError
 from ngram_lsp.markers import GAP
 from ngram_lsp.text import passages
 from ngram_lsp.text.block import Block, Cursor, Piece, tidy
-from ngram_lsp.text.passages import Passage
 from ngram_lsp.text.directives import Silences
-from ngram_lsp.text.fixes import possible_edits
+from ngram_lsp.text.fixes import possible_edits, shared_ends
 from ngram_lsp.text.formats.reader import Format, Macros
+from ngram_lsp.text.passages import Passage
 
 MAX_CHARACTERS = 32_000_000  # about five million words
 
@@ -51,12 +51,13 @@ class Prose:
         self.source = source
         self.format = format
         self._macros = prose_macros or {}
-        self._passages = list(passages.read_all(source, format, self._macros))
-        self.paragraphs = [text for passage in self._passages for text in passage.paragraphs]
+        self.paragraphs: list[str] = []
+        self._passages: list[Passage] = []
         # Each passage's offset and first paragraph, and lastly the totals.
-        self._starts = np.cumsum([0, *(len(passage.text) for passage in self._passages)])
-        self._firsts = np.cumsum([0, *(len(passage.paragraphs) for passage in self._passages)])
+        self._starts, self._firsts = array("q", [0]), array("q", [0])
+        self._with_directives = 0
         self._silences: Silences | None = None
+        self._replace(0, 0, list(passages.read_all(source, format, self._macros)))
 
     def edit(self, start: int, end: int, text: str) -> Splice:
         """Replace `source[start:end]`, and say which paragraphs that changed."""
@@ -66,21 +67,13 @@ class Prose:
         while high < len(self._passages) and self._passages[high].entry != fresh[-1].exit:
             fresh.append(passages.read(self._passages[high].text, fresh[-1].exit, *self._settings))
             high += 1
-        first, last = int(self._firsts[low]), int(self._firsts[high])
-        added = [paragraph for passage in fresh for paragraph in passage.paragraphs]
-        splice = _smallest_splice(first, self.paragraphs[first:last], added)
-        self.paragraphs[first:last] = added
-        self._passages[low:high] = fresh
-        self._starts = _respaced(self._starts, low, high, [len(new.text) for new in fresh])
-        self._firsts = _respaced(self._firsts, low, high, [len(new.paragraphs) for new in fresh])
         self.source = "".join((self.source[:start], text, self.source[end:]))
-        self._silences = None
-        return splice
+        return self._replace(low, high, fresh)
 
     def source_range(self, paragraph: int, start: int, end: int) -> tuple[int, int]:
         """Where `paragraphs[paragraph][start:end]` stands in the source."""
         index, block = self._block(paragraph)
-        offset = int(self._starts[index])
+        offset = self._starts[index]
         first, last = block.source_range(start, end)
         return offset + first, offset + last
 
@@ -91,7 +84,7 @@ class Prose:
         if self.source[first:last] == old and all(map(_PLAIN_WORDS.fullmatch, (old, new))):
             return self.format.protect(self.source, (first, last, new))
         index, block = self._block(paragraph)
-        offset, limit = map(int, self._starts[index : index + 2])
+        offset, limit = self._starts[index : index + 2]
         if limit - offset > _LONGEST_TRIAL:
             return None
         wanted = tidy(block.text[:start] + new + block.text[end:])
@@ -105,7 +98,7 @@ class Prose:
     def cursor(self, offset: int) -> Cursor | None:
         """What comes before a letter typed at `offset`, or None if it would not be prose."""
         low, high = self._window(offset, offset)
-        position, paragraph = int(self._starts[low]), int(self._firsts[low])
+        position, paragraph = self._starts[low], self._firsts[low]
         for passage in self._reread(low, high, (offset, offset, _PROBE)):
             if offset < position + len(passage.text):
                 for number, block in enumerate(self._blocks(passage), paragraph):
@@ -119,10 +112,12 @@ class Prose:
 
     def is_silenced(self, offset: int, code: str) -> bool:
         """Whether a comment directive turns this kind of finding off at a source offset."""
+        if not self._with_directives:
+            return False
         if self._silences is None:
             directives = [
                 directive._replace(start=base + directive.start, end=base + directive.end)
-                for base, passage in zip(self._starts.tolist(), self._passages, strict=False)
+                for base, passage in zip(self._starts, self._passages, strict=False)
                 for directive in passage.directives
             ]
             self._silences = Silences(self.source, directives)
@@ -131,6 +126,19 @@ class Prose:
     @property
     def _settings(self) -> tuple[Format, Macros]:
         return self.format, self._macros
+
+    def _replace(self, low: int, high: int, fresh: list[Passage]) -> Splice:
+        first, last = self._firsts[low], self._firsts[high]
+        added = [paragraph for passage in fresh for paragraph in passage.paragraphs]
+        head, tail = shared_ends(self.paragraphs[first:last], added)
+        self.paragraphs[first:last] = added
+        self._with_directives += sum(bool(new.directives) for new in fresh)
+        self._with_directives -= sum(bool(old.directives) for old in self._passages[low:high])
+        self._passages[low:high] = fresh
+        _respace(self._starts, low, high, [len(new.text) for new in fresh])
+        _respace(self._firsts, low, high, [len(new.paragraphs) for new in fresh])
+        self._silences = None
+        return Splice(first + head, last - first - head - tail, added[head : len(added) - tail])
 
     def _cursor(self, offset: int, paragraph: int, before: str, has_text: bool) -> Cursor | None:
         nearby = before[-_NEARBY:].rpartition(" ")[2]
@@ -181,13 +189,15 @@ class Prose:
         return found == expected and fresh[-1].exit == self._passages[high - 1].exit
 
     def _block(self, paragraph: int) -> tuple[int, Block]:
-        index = int(self._firsts.searchsorted(paragraph, "right")) - 1
+        index = bisect_right(self._firsts, paragraph) - 1
         return index, self._blocks(self._passages[index])[paragraph - self._firsts[index]]
 
     def _blocks(self, passage: Passage) -> list[Block]:
         if passage.blocks is None:
-            passage.blocks = self.format(passage.text, passage.entry, self._macros).blocks
-        return passage.blocks
+            passage.blocks = passages.read(
+                passage.text, passage.entry, *self._settings, True
+            ).blocks
+        return passage.blocks or []
 
 
 def _check_size(characters: int) -> None:
@@ -198,15 +208,8 @@ def _check_size(characters: int) -> None:
         )
 
 
-def _respaced(totals: Ints, low: int, high: int, sizes: list[int]) -> Ints:
-    """Running totals, after the items from `low` to `high` give way to others of these sizes."""
-    middle = np.fromiter(accumulate(sizes, initial=int(totals[low])), np.int64)
-    return np.concatenate((totals[:low], middle, totals[high + 1 :] + (middle[-1] - totals[high])))
-
-
-def _smallest_splice(first: int, old: list[str], new: list[str]) -> Splice:
-    shared = min(len(old), len(new))
-    head = next((index for index in range(shared) if old[index] != new[index]), shared)
-    shared -= head
-    tail = next((index for index in range(shared) if old[~index] != new[~index]), shared)
-    return Splice(first + head, len(old) - head - tail, new[head : len(new) - tail])
+def _respace(totals: "array[int]", low: int, high: int, sizes: list[int]) -> None:
+    """Mend running totals after the items from `low` to `high` gave way to ones of these sizes."""
+    fresh = array("q", accumulate(sizes, initial=totals[low]))
+    np.frombuffer(totals, np.int64)[high + 1 :] += fresh[-1] - totals[high]
+    totals[low : high + 1] = fresh

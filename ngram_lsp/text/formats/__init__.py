@@ -1,12 +1,13 @@
 """The formats, and how to tell which one a document is in."""
 
+import re
 from importlib import import_module
 from os import PathLike
 from pathlib import PureWindowsPath
 
 from ngram_lsp.text.formats.reader import Format
 
-__all__ = ["Format", "format_for", "knows"]
+__all__ = ["LANGUAGE_IDS", "Format", "format_for", "knows"]
 
 # Reader: (editors' language identifiers, file suffixes and whole names). Loaded on first use.
 _FORMATS = {
@@ -28,6 +29,12 @@ _FORMATS = {
 _BY_LANGUAGE = {name: reader for reader, (names, _) in _FORMATS.items() for name in names.split()}
 _BY_FILE = {name: reader for reader, (_, names) in _FORMATS.items() for name in names.split()}
 _PLAIN = "plain.Plain"
+_NOT_PROSE = re.compile(
+    r"(?:.*requirements.*|constraints|cmake(?:lists|cache)|robots|licen[cs]e.*|copying)\.txt",
+    re.IGNORECASE,
+)
+
+LANGUAGE_IDS = sorted(_BY_LANGUAGE)
 
 
 def format_for(path: str | PathLike[str] | None, language_id: str | None = None) -> Format:
@@ -45,7 +52,7 @@ def format_for(path: str | PathLike[str] | None, language_id: str | None = None)
 
 def knows(path: str | PathLike[str]) -> bool:
     """Whether the file's name says that it holds prose."""
-    return _reader_of(path) is not None
+    return _reader_of(path) is not None and not _NOT_PROSE.fullmatch(PureWindowsPath(path).name)
 
 
 def _reader_of(path: str | PathLike[str] | None) -> str | None:

@@ -2,12 +2,12 @@
 
 import re
 from functools import lru_cache
+from typing import ClassVar
 
 from ngram_lsp.text.formats.html import ENTITY
+from ngram_lsp.text.formats.patterns import Match, Pattern, names, regex
 from ngram_lsp.text.formats.reader import (
     BLANK_LINE,
-    Match,
-    Pattern,
     Reader,
     Rules,
     becomes,
@@ -24,16 +24,32 @@ _ITEM = r"(?:\*{1,5}|-|\.{1,5}|\d{1,3}\.|<(?:\d{1,3}|\.)>)[ \t]++"
 _DELIMITER = r"(?:[-.+/=*_~^]{4,}+|--|\+|[|,:!]===+|'''|<<<)[ \t]*+$"
 _BLOCK_MACRO = r"[a-z]++::\S[^\[\n]*+\[|[a-z]++::\["
 _TERM = r"[^\n:]{1,200}+:{2,4}(?!\S)"
-_PARAGRAPH_END = re.compile(
+_PARAGRAPH_END = regex(
     rf"\n(?:[ \t]*+(?:$|{_ITEM})|{_DELIMITER}|```|//|\[.*\][ \t]*$|{_BLOCK_MACRO}|=++ |{_TERM})",
-    re.MULTILINE,
 )
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_AUTHOR_AND_REVISION = re.compile(r"(?:\n[^\s:/\[].*){0,2}")
-_UNDERLINE = re.compile(r"\n([-=~^+])\1++(?=[ \t]*$)", re.MULTILINE)
-_CODE_STYLE = re.compile(r"\[(?:source|listing|literal|stem|latexmath|asciimath|pass|comment|,)")
+_BLANK_LINE = regex(r"\n[ \t]*\n")
+_AUTHOR_AND_REVISION = regex(r"(?:\n[^\s:/\[].*){0,2}")
+_UNDERLINE = regex(r"\n([-=~^+])\1++(?=[ \t]*$)")
+_COLUMNS = regex(r"""cols=(?:"([^"]*)|([^,\]]*))""")
+_COLUMN = regex(r"(?:(\d{1,2})\*)?.*?([a-z]?)\s*")
+_CELL = regex(
+    r"(?:(?<!\S)(?:(?P<span>\d{1,2})\+|[\d.+*]{1,6})?[<>^.]{0,3}(?P<style>[a-z])?)?(?<!\\)\|"
+)
+_CODE_STYLE = regex(r"\[(?:source|listing|literal|stem|latexmath|asciimath|pass|comment|,)")
 
-_ADDRESS = r"(?:(?:https?|ftp|irc)://|link:|xref:|mailto:|\{[\w-]++\})[^\s\[\]]{0,500}+"
+_SCHEMES = ("https?://", "ftp://", "irc://", "link:", "xref:", "mailto:", r"\{[\w-]++\}")
+_MACROS = names("anchor asciimath btn cite icon image indexterm2? kbd latexmath menu pass stem")
+_TARGET = r"[^\s\[\]]{0,500}+"
+_LINK_TEXT = regex(r"\[([^=^\]]+?)(?:\^?\]|, ?\w+=)")
+
+
+def _link(reader: Reader, match: Match) -> int:
+    text = _LINK_TEXT.match(reader.source, match.start() + match[0].index("["), match.end())
+    if not text:
+        return gap(reader, match)
+    return max(reader.inline(_INLINE, *text.span(1)), match.end())
+
+
 _INLINE: Rules = Rules(
     (r"\\[*_`#+^~{\[<|]", escaped),
     (r"``[^`]*+``", gap),
@@ -48,17 +64,9 @@ _INLINE: Rules = Rules(
         r"footnote:[\w-]{0,60}+\[(?P<note>(?:[^\[\]]++|\[[^\[\]]*+\])*+)\]",
         note("note", lambda: _INLINE),
     ),
-    (
-        rf"{_ADDRESS}\[(?P<link>[^\[\]^=]+?)(?:\^?|, ?\w+=[^\[\]]*+)\]",
-        inside("link", lambda: _INLINE),
-    ),
-    (rf"{_ADDRESS}\[[^\[\]]*+\]", gap),
-    (r"(?:https?://|link:|xref:)[^\s\[\]]*[^\s\[\].,;:!?)]", gap),
-    (
-        r"(?:image|icon|kbd|btn|menu|pass|stem|latexmath|asciimath|anchor|indexterm2?|cite):"
-        r"[^\s\[\]]{0,500}+\[[^\[\]]*+\]?",
-        gap,
-    ),
+    *((scheme + _TARGET + r"\[[^\[\]]*+\]", _link) for scheme in _SCHEMES),
+    *((scheme + r"[^\s\[\]]*[^\s\[\].,;:!?)]", gap) for scheme in _SCHEMES[:-1]),
+    *((rf"{name}:{_TARGET}\[[^\[\]]*+\]?", gap) for name in _MACROS),
     (r"\{[\w:-]++\}", gap),
     (r"<<[^<>,]*+,(?P<reference>[^<>]*+)>>", inside("reference", lambda: _INLINE)),
     (r"<<(?:[^<>]*+>>|\S*)", gap),
@@ -75,32 +83,40 @@ _INLINE: Rules = Rules(
     *((rf"{mark}(?:(?<!\w{mark})(?=\S)|(?<=\S{mark})(?!\w))", skip) for mark in (r"\*", "_")),
     (r"#(?<![\w&]#)(?P<marked>[^\s#][^#]*+)(?<=\S)#(?!\w)", inside("marked", lambda: _INLINE)),
     (r"::{1,3}(?!\S)", split),
-    (r"(?<!\S)[\d.+*<>^]{0,8}+[adehlms]?\|", split),
-    (r"\|", split),
+    (r":(?<!\S:)[\w-]++:", gap),
     ENTITY,
 )
 
 
 @lru_cache(maxsize=64)
 def _closing(delimiter: str) -> Pattern:
-    return re.compile(rf"^{re.escape(delimiter)}[ \t]*$", re.MULTILINE)
+    return regex(rf"^{re.escape(delimiter)}[ \t]*$")
 
 
 class AsciiDoc(Reader):
-    boundary = re.compile(rf"{BLANK_LINE}|\n(?=\* )")
-    escapes = {"<": "&lt;", "&": "&amp;", "|": r"\|"}
+    """In a table, `state` is the style of each column, beginning with the current cell's."""
+
+    boundary = regex(rf"{BLANK_LINE}|\n(?=\* )")
+    escapes: ClassVar = {"<": "&lt;", "&": "&amp;"}
 
     def read(self, position: int) -> None:
         self._code_follows = False
+        self._columns = "d"
         self.lines(_BLOCKS, position)
 
     def _attributes(self, match: Match) -> int:
         self._code_follows |= bool(_CODE_STYLE.match(match[0]))
+        if columns := _COLUMNS.search(match[0]):
+            specs = map(_COLUMN.fullmatch, re.split("[,;]", columns[1] or columns[2] or "")[:100])
+            self._columns = "".join((spec[2] or "d") * int(spec[1] or 1) for spec in specs if spec)
         return match.end()
 
     def _delimiter(self, match: Match) -> int:
         delimiter, is_code = match[0].rstrip(), self._code_follows
         self._code_follows = False
+        if delimiter.startswith("|"):
+            self.state = None if self.state else self._columns[-1:] + self._columns[:-1]
+            return match.end()
         if delimiter.startswith("```"):
             delimiter = "```"
         elif not (is_code or delimiter.startswith(("----", "....", "++++", "////", ",=", ":="))):
@@ -120,12 +136,25 @@ class AsciiDoc(Reader):
         if self._code_follows:
             return self._literal(match)
         start = match.end()
+        if self.state:
+            return self._cells(start, self.find(_PARAGRAPH_END, start))
         end = self.paragraph(_INLINE, start, self.find(_PARAGRAPH_END, start))
         # An old-style title's underline, which would otherwise open a listing.
         underline = _UNDERLINE.match(self.source, end)
         return (
             underline.end() if underline and abs(len(underline[0]) - 1 - (end - start)) < 2 else end
         )
+
+    def _cells(self, start: int, end: int) -> int:
+        style = self.state[0]
+        for cell in [*_CELL.finditer(self.source, start, end), None]:
+            if style not in "ml":  # monospaced and literal cells hold code
+                self.paragraph(_INLINE, start, cell.start() if cell else end)
+            if cell:
+                turn = int(cell["span"] or 1) % len(self.state)
+                self.state = self.state[turn:] + self.state[:turn]
+                start, style = cell.end(), cell["style"] or self.state[0]
+        return end
 
 
 _BLOCKS = Rules(
@@ -136,6 +165,6 @@ _BLOCKS = Rules(
     (rf"(?:{_BLOCK_MACRO}).*", skip),
     (r"(?:[=#]{1,6}[ \t]++|\.(?=[^\s.]))", AsciiDoc._title),
     (rf"[ \t]*+{_ITEM}(?:\[[ x*]\] )?", AsciiDoc._paragraph),
-    (r"[ \t]", AsciiDoc._literal),
+    (r"[ \t](?![ \t]*+\|)", AsciiDoc._literal),
     (r"(?:(?:NOTE|TIP|IMPORTANT|CAUTION|WARNING): )?", AsciiDoc._paragraph),
 )

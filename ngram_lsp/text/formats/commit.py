@@ -1,14 +1,13 @@
 """Git commit messages, without the template, the trailers and the diff."""
 
-import re
-
+from ngram_lsp.text.formats.patterns import Match, regex
 from ngram_lsp.text.formats.plain import Plain
-from ngram_lsp.text.formats.reader import Match, Rules, comment, gap_until, skip
+from ngram_lsp.text.formats.reader import Rules, comment, gap_until, skip
 
 _TRAILER = r"(?:[A-Z][a-z]*+(?:-[A-Za-z]++)++|Fixes|Closes|Refs|Link|Cc|Bug):[ \t]"
-_PROSE_END = re.compile(rf"\n(?:[ \t]*$|#|```|diff --git |{_TRAILER})", re.MULTILINE)
+_PROSE_END = regex(rf"\n(?:[ \t]*$|#|```|diff --git |{_TRAILER})")
 # The area, as in "parser: ", "fix(menu)!: " or "[docs] ", and what `git rebase` reads.
-_SUBJECT_PREFIX = re.compile(
+_SUBJECT_PREFIX = regex(
     r"(?:(?:fixup|squash|amend)! |\[[^\[\]\n]*+\] ?|[\w./-]++(?:\([^()\n]*+\))?!?: )*+"
 )
 _NEVER = "(?!)"

@@ -3,11 +3,12 @@
 import html
 import re
 from functools import cache
+from typing import ClassVar
 
 from ngram_lsp.markers import GAP
+from ngram_lsp.text.formats import maths
+from ngram_lsp.text.formats.patterns import Match, Pattern, names, regex
 from ngram_lsp.text.formats.reader import (
-    Match,
-    Pattern,
     Reader,
     Rules,
     comment_until,
@@ -17,17 +18,17 @@ from ngram_lsp.text.formats.reader import (
 )
 
 _BLOCKS = frozenset(
-    "address article aside blockquote body button caption center dd details dialog div dl dt "
-    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html label legend li "
-    "link main menu meta nav ol option p section select summary table tbody td tfoot th thead "
-    "title tr ul".split()
+    names("""address article aside blockquote body button caption center dd details dialog div dl
+        dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend
+        li link main menu meta nav ol option p section select summary table tbody td tfoot th
+        thead title tr ul""")
 )
 _WITHIN_WORDS = frozenset(
-    "a abbr b bdi bdo big cite del dfn em font i ins mark q s small span strike strong time u "
-    "wbr".split()
+    names("""a abbr b bdi bdo big cite del dfn em font i ins mark q s small span strike strong time
+        u wbr""")
 )
 _CODE_BLOCKS = frozenset(["pre", "script", "style", "textarea", "svg", "xmp"])
-_CODE_SPANS = frozenset(["code", "kbd", "samp", "tt", "var", "math", "sub", "sup", "rt"])
+_CODE_SPANS = frozenset(names("code kbd samp tt var math sub sup rt"))
 _BLOCK_START = r"<(?i:p|div|li|h[1-6]|tr|dt|dd)[\s>]"
 
 _ATTRIBUTES = r"""(?:[^<>"'{]++|"[^"<]*+"|'[^'<]*+'|\{(?:[^{}<]++|\{[^{}<]*+\})*+\}|["'{])*+"""
@@ -38,7 +39,7 @@ _TAG = rf"<(?P<closing>/?)(?P<tag>[A-Za-z][\w.:-]*+)(?=[\s/>]){_ATTRIBUTES}>"
 def _end_of(name: str) -> Pattern:
     # Code left open within a line gives up at the next block.
     limit = rf"|(?={_BLOCK_START})|</(?:p|li|td)>|\n[ \t]*\n" if name in _CODE_SPANS else ""
-    return re.compile(rf"</{name}\s*>{limit}", re.IGNORECASE)
+    return regex(rf"</{name}\s*>{limit}", re.IGNORECASE)
 
 
 def _tag(reader: Reader, match: Match) -> int:
@@ -81,16 +82,14 @@ _INLINE = Rules(
     (r"<\?(?:php|=)", gap_until(r"\?>")),
     (r"<[!?%][^<>]*>", split),
     (r"</?[A-Za-z][\w:-]*+", gap),
-    (r"\\\((?:[^\\]|\\[^()])*+\\\)", gap),
-    (r"\\\[(?:[^\\]|\\[^\[\]])*+\\\]", gap),
-    (r"\$\$[^$]++\$\$", gap),
-    (r"\\begin\{[A-Za-z*]+\}", gap_until(r"\\end\{[A-Za-z*]+\}|(?=<)")),
+    *maths.TEX,
+    (maths.DISPLAY, gap),
 )
 
 
 class Html(Reader):
-    boundary = re.compile(f"(?={_BLOCK_START})")
-    escapes = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+    boundary = regex(f"(?={_BLOCK_START})")
+    escapes: ClassVar = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
     def read(self, position: int) -> None:
         self.inline(_INLINE, position, len(self.source))

@@ -2,13 +2,13 @@
 
 import re
 from functools import cached_property, lru_cache
+from typing import ClassVar
 
 from ngram_lsp.markers import GAP
 from ngram_lsp.text.formats import latex_commands as known
 from ngram_lsp.text.formats.latex_commands import BLOCK, INLINE, NOTE, OPAQUE
+from ngram_lsp.text.formats.patterns import Match, Pattern, regex
 from ngram_lsp.text.formats.reader import (
-    Match,
-    Pattern,
     Reader,
     Rules,
     becomes,
@@ -22,29 +22,31 @@ from ngram_lsp.text.formats.reader import (
 _PREAMBLE, _BODY = "preamble", "body"
 _THE_REST = "*"  # as a kind of argument: any that follow, all left out
 
-_BRACKET = re.compile(r"\\.|%.*|[{}\[\]]")
-_SPACE = re.compile(r"[ \t]*+(?:%.*)?\n?[ \t]*")
-_OVERLAY = re.compile(r"<[\d+.,|@ -]{1,20}>")
-_COMMAND = re.compile(r"\\[A-Za-z@]+")
-_LENGTH = re.compile(
-    r"(?:[ \t]*+(?:=|plus|minus|to)?[ \t]*+-?[\d.]++(?:pt|em|ex|cm|mm|in|bp|fil+)\b)*+"
-)
-_TITLE = re.compile(r"\[[A-Z][a-z][^\[\]=]*\]")
-_SENTENCE = re.compile(r"(?:[^\W\d_]+,? ){2}")
-_BODY_COMMAND = re.compile(r"\\(?:title|subtitle|begin\{(?:document|abstract)\})(?![a-z])|%.*")
+_VERBATIM = r"\\(?:verb\*?|lstinline)(?P<bar>[^A-Za-z\s{\[])(?:(?!(?P=bar)).)*+.?"
+_BRACKET = regex(_VERBATIM + r"|\\(?:url|href)\{[^{}\n]*+\}|\\.|%.*|[{}\[\]]")
+_SPACE = regex(r"[ \t]*+(?:%.*)?\n?[ \t]*")
+_OVERLAY = regex(r"<[\d+.,|@ -]{1,20}>")
+_COMMAND = regex(r"\\[A-Za-z@]+")
+_LENGTH = regex(r"(?:[ \t]*+(?:=|plus|minus|to)?[ \t]*+-?[\d.]++(?:pt|em|ex|cm|mm|in|bp|fil+)\b)*+")
+_TITLE = regex(r"\[[A-Z][a-z][^\[\]=]*\]")
+_SENTENCE = regex(r"(?:[^\W\d_]+,? ){2}")
+_WORDS = regex(r"(?:\s++[a-z]++){5}")
+_BODY_COMMAND = regex(r"\\(?:title|subtitle|begin\{(?:document|abstract)\})(?![a-z])|%.*")
 
 
 @lru_cache(maxsize=64)
 def _end_of(environment: str, or_blank_line: bool) -> Pattern:
-    return re.compile(rf"\\end\s*\{{{re.escape(environment)}\}}" + r"|\n[ \t]*\n" * or_blank_line)
+    return regex(rf"\\end\s*\{{{re.escape(environment)}\}}" + r"|\n[ \t]*\n" * or_blank_line)
 
 
 class Latex(Reader):
     """`state` says whether this is the preamble."""
 
-    escapes = {
+    escapes: ClassVar = {
         **{character: "\\" + character for character in "#$%&_{}"},
-        **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
     }
 
     def read(self, position: int) -> None:
@@ -151,9 +153,21 @@ class Latex(Reader):
         if name in known.BREAKS:
             self.end_paragraph()
             return self._title(end)
+        if prose is None and (kinds := self._guess_arguments(end)):
+            self.put(start, end, " " + GAP)
+            return self._arguments(kinds + _THE_REST, end)
         end = self.after(_LENGTH, self._all_arguments(end))
         # A citation is often set right against a word, but is never part of it.
         return self.put(start, end, " " + GAP if "cite" in name else GAP)
+
+    def _guess_arguments(self, position: int) -> str:
+        """An unknown command's argument is read only if several words in a row show it is prose."""
+        kinds = ""
+        while len(kinds) < 9 and self.source.startswith("{", position := self._optional(position)):
+            start, position = position, self._group_end(position)
+            is_prose = _WORDS.search(self.source, start, min(position, start + 200))
+            kinds += NOTE if is_prose and start in self._partners else OPAQUE
+        return kinds.rstrip(OPAQUE)
 
     def _title(self, position: int) -> int:
         """An optional argument is prose if it reads like "[Main theorem]" and not like "[htb]"."""
@@ -179,8 +193,8 @@ class Latex(Reader):
         return self._all_arguments(match.end())
 
     def _accent(self, match: Match) -> int:
-        mark, *_, letter = match[0].replace(" ", "").strip("{}")[1:]
-        return self.put(*match.span(), letter + known.ACCENTS[mark])
+        command = match[0].strip("{} ")
+        return self.put(*match.span(), command[-1] + known.ACCENTS[command[1]])
 
     def _letter(self, match: Match) -> int:
         return self.put(*match.span(), known.LETTERS[match[0].strip("{}\\ ")])
@@ -204,11 +218,11 @@ _RULES = Rules(
     # Maths that is still being typed takes the rest of its line.
     (r"\$\$(?:[^$\\]|\\[\s\S]|\$(?!\$))*+(?:\$\$)?", gap),
     (r"\$(?:(?:[^$\\%]|\\[\s\S]|%.*)++\$|.*)", gap),
-    (r"\\\((?:(?:[^\\]|\\[^()])*+\\\)|.*)", gap),
+    (r"\\\((?:(?:[^\\]|\\(?![()]))*+\\\)|.*)", gap),
     (r"\\\[", gap_until(r"\\\]|\n[ \t]*\n")),
     (r"\\\\\*?(?:\[-?[\d.]+\w*\])?", Latex._line_break),
     (r"\\(?:begin|end) ?\{(?P<environment>[^{}\n]{0,40})\}", Latex._environment),
-    (r"\\(?:verb\*?|lstinline)(?P<bar>[^A-Za-z\s{\[])(?:(?!(?P=bar)).)*+.?", gap),
+    (_VERBATIM, gap),
     (r"\\(?:url|path|nolinkurl)\{[^{}\n]*+\}?", gap),
     (r"\\href\{[^{}\n]*+\}?", skip),
     (r"\\[gex]?def\s*+\\[A-Za-z@]++[^{}\n\\]*+", Latex._definition),
@@ -224,7 +238,7 @@ _RULES = Rules(
     (r"\\[\s,;:]", becomes(" ")),
     (r"\\.?", skip),
     # Documents make shorthands of their own from punctuation, as in "!!{term}".
-    (r"![!^]{0,2}[a-z]{0,2}\{[^{}]*+\}", gap),
+    (r"!!\^?[a-z]{0,2}\{[^{}]++\}", gap),
     (r"\{", skip),
     (r"\}", Latex._closing),
     (r"&", Latex._cell),

@@ -1,5 +1,7 @@
 """What LaTeX's common commands and environments mean for the prose around them."""
 
+from ngram_lsp.text.formats.patterns import names
+
 # One letter for each argument in braces: left out, part of the sentence, a paragraph of its
 # own, or a note that interrupts the sentence.
 OPAQUE, INLINE, BLOCK, NOTE = "oibn"
@@ -29,22 +31,36 @@ _ARGUMENTS = {
     "oob": "multicolumn multirow resizebox",
     "n": "endnote footnote footnotetext marginnote marginpar sidenote thanks",
 }
-ARGUMENTS = {name: kinds for kinds, names in _ARGUMENTS.items() for name in names.split()}
+ARGUMENTS = {name: kinds for kinds, table in _ARGUMENTS.items() for name in names(table)}
 
 BREAKS = frozenset(
-    """and bigskip bottomrule hline item maketitle medskip midrule newpage par smallskip
-    tableofcontents tabularnewline toprule""".split()
+    names("""and bigskip bottomrule hline item maketitle medskip midrule newpage par smallskip
+        tableofcontents tabularnewline toprule""")
 )
 
 SYMBOLS = {
     **dict.fromkeys(["quad", "qquad", "enspace", "space", "newline", "linebreak"], " "),
     **dict.fromkeys(["dots", "ldots", "textellipsis"], "…"),
-    **{"textemdash": "—", "textendash": "–", "slash": "/", "lq": "‘", "rq": "’"},
-    **{"textquoteleft": "‘", "textquoteright": "’"},
-    **{"textquotedblleft": "“", "textquotedblright": "”"},
-    **{"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^"},
+    "textemdash": "—",
+    "textendash": "–",
+    "slash": "/",
+    "lq": "‘",
+    "rq": "’",
+    "textquoteleft": "‘",
+    "textquoteright": "’",
+    "textquotedblleft": "“",
+    "textquotedblright": "”",
+    "textbackslash": "\\",
+    "textasciitilde": "~",
+    "textasciicircum": "^",
 }
-LETTERS = dict(zip("aa AA ae AE i j l L o O oe OE ss".split(), "åÅæÆıȷłŁøØœŒß", strict=True))
+LETTERS = dict(
+    zip(
+        names("aa AA ae AE i j l L o O oe OE ss"),
+        "åÅæÆıȷłŁøØœŒß",
+        strict=True,
+    )
+)
 ACCENTS = dict(
     zip(
         "`'^~=u.\"rHvdckb",
@@ -54,12 +70,12 @@ ACCENTS = dict(
 )
 
 MATHS = frozenset(
-    """align alignat array displaymath dmath eqnarray equation flalign gather IEEEeqnarray math
-    mathpar multline prooftree tikzcd""".split()
+    names("""align alignat array displaymath dmath eqnarray equation flalign gather IEEEeqnarray
+        math mathpar multline prooftree tikzcd""")
 )
 CODE = frozenset(
-    """algorithmic alltt asy axis BVerbatim code comment filecontents forest luacode lstlisting
-    minted pgfpicture picture pspicture pycode spec thebibliography tikzpicture verbatim
-    Verbatim""".split()
+    names("""algorithmic alltt asy axis BVerbatim code comment filecontents forest luacode
+        lstlisting minted pgfpicture picture pspicture pycode spec thebibliography tikzpicture
+        verbatim Verbatim""")
 )
 TITLED = frozenset(["alertblock", "block", "exampleblock", "frame"])

@@ -4,29 +4,31 @@ import quopri
 import re
 
 from ngram_lsp.markers import GAP
+from ngram_lsp.text.formats.patterns import Match, regex
 from ngram_lsp.text.formats.plain import Plain
-from ngram_lsp.text.formats.reader import Match, Reader, Rules, skip
+from ngram_lsp.text.formats.reader import Reader, Rules, skip
 
 _KNOWN_HEADER = r"(?i:from|to|cc|bcc|subject|date|received|[a-z]++(?:-[a-z]++)++):"
-_HEADERS = re.compile(rf"(?:From \S.*\n)?{_KNOWN_HEADER}.*(?:\n(?:[ \t]++\S|[\w-]++:).*)*+")
-_SUBJECT = re.compile(
+_HEADERS = regex(rf"(?:From \S.*\n)?{_KNOWN_HEADER}.*(?:\n(?:[ \t]++\S|[\w-]++:).*)*+")
+_SUBJECT = regex(
     r"^subject:(?:[ \t]*+(?:\w{2,3}:|\[[^\[\]\n]*+\]))*+(?![ \t]*=\?)(.*(?:\n[ \t]++\S.*)*+)",
-    re.MULTILINE | re.IGNORECASE,
+    re.IGNORECASE,
 )
-_NOT_TEXT = re.compile(
+_NOT_TEXT = regex(
     r"^content-(?:type:\s*+(?!text/plain|multipart)|transfer-encoding:\s*+base64)",
-    re.MULTILINE | re.IGNORECASE,
+    re.IGNORECASE,
 )
 _PART = r"--(?=\S*\w)\S{6,}+[ \t]*+$"
-_NEXT_PART = re.compile(rf"^(?={_PART}|From \S++ .*\d{{4}}[ \t]*$)", re.MULTILINE)
+_NEXT_PART = regex(rf"^(?={_PART}|From \S++ .*\d{{4}}[ \t]*$)")
 
 _SIGNATURE = r"(?:--[ \t]*$|-{3,} ?\w[\w ]{0,30}-{3,}[ \t]*$|_{20,}[ \t]*\n(?=\w+:))"
 _QUOTED = r"[ \t]*+>"
 # A line with a date or an address, perhaps wrapped once, that leads to a quotation.
-_ATTRIBUTION = rf"(?=.*?(?:@|\d:\d\d|\d{{4}}|wrote:))(?:.*\n(?=\S*+ ?\S*+ ?\S*+[ \t]*$))?.*:[ \t]*+\n\s*+(?={_QUOTED})"
-_PROSE_END = re.compile(
-    rf"\n(?:[ \t]*$|{_QUOTED}|{_SIGNATURE}|{_PART}|{_ATTRIBUTION})", re.MULTILINE
+_ATTRIBUTION = (
+    r"(?=.*?(?:@|\d:\d\d|\d{4}|wrote:))(?:.*\n(?=\S*+ ?\S*+ ?\S*+[ \t]*$))?"
+    r".*:[ \t]*+\n\s*+(?=>)"
 )
+_PROSE_END = regex(rf"\n(?:[ \t]*$|{_QUOTED}|{_SIGNATURE}|{_PART}|{_ATTRIBUTION})")
 
 _PLAIN, _QUOTED_PRINTABLE = range(2)
 
@@ -45,7 +47,7 @@ class Mail(Plain):
     """`state` is how the body is encoded."""
 
     # A quotation stays with the line that introduces it.
-    boundary = re.compile(r"\n[^\S\n]*+\n(?=[^\S\n]*+[^\s>])")
+    boundary = regex(r"\n[^\S\n]*+\n(?=[^\S\n]*+[^\s>])")
 
     def read(self, position: int) -> None:
         self.lines(_BLOCKS, self._headers(position) if self.state is None else position)

@@ -6,20 +6,22 @@ from typing import ClassVar
 
 from ngram_lsp.text.block import Piece
 from ngram_lsp.text.formats import markdown_inline as inline
+from ngram_lsp.text.formats.patterns import Match, Pattern, regex
 from ngram_lsp.text.formats.plain import after_unwrapped_line
-from ngram_lsp.text.formats.reader import BLANK_LINE, Match, Pattern, Reader, Rules
+from ngram_lsp.text.formats.reader import BLANK_LINE, Reader, Rules
 
-_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n(?![ \t]*\n)")
-_FRONT_MATTER_END = re.compile(r"^(?:---|\+\+\+|\.\.\.)[ \t]*$", re.MULTILINE)
-_SETTING = re.compile(r"""[ \t#\[-]|\+\+\+|\.\.\.|["']?[\w.-]+["']?[ \t]*[:=]""")
+_FRONT_MATTER = regex(r"(?:---|\+\+\+)[ \t]*\n(?![ \t]*\n)")
+_FRONT_MATTER_END = regex(r"^(?:---|\+\+\+|\.\.\.)[ \t]*$")
+_SETTING = regex(r"""[ \t#\[-]|\+\+\+|\.\.\.|["']?[\w.-]+["']?[ \t]*[:=]""")
 _IN_FRONT_MATTER = -1
 
 _RULE = r"(?:[-*_=][ \t]*+){3,}+$"
 _FENCE = r"(?:`{3,}+(?=[^`\n]*+$)|~{3,}+)"
-_LINE = re.compile(
+_LINE = regex(
     rf"""
     (?P<quote>(?:[ \t]*+>[ ]?)*+) (?P<indent>[ \t]*+)
-    (?P<item>(?:(?!{_RULE})(?:[-*+:]|\d{{1,9}}[.)]|\[\^[^\]\s]++\]:)(?:[ \t]++|$)(?:>[ ]?)*+){{0,9}}+)
+    (?P<item>(?:(?!{_RULE})(?:[-*+:]|\d{{1,9}}[.)]|\[\^[^\]\s]++\]:)
+                (?:[ \t]++|$)(?:>[ ]?)*+){{0,9}}+)
     (?:\[[ xX]\](?=\s))?
     (?: (?P<blank>$) | (?P<word>(?=[^\W_])) | (?P<fence>{_FENCE}) | (?P<heading>\#{{1,6}}(?=\s|$))
       | (?P<rule>{_RULE}|[=-]++[ \t]*$|:::.*|\[(?i:toc)\][ \t]*$)
@@ -27,30 +29,30 @@ _LINE = re.compile(
       | (?P<admonition>(?:!!!|\?\?\?\+?)[ ].*|===[ ]".*)
       | (?P<other>) )
     """,
-    re.MULTILINE | re.VERBOSE,
+    re.VERBOSE,
 )
 _INTERRUPTION = rf"$|[-*+:][ \t]|\#{{1,6}}\s|{_FENCE}|{_RULE}|[=-]++[ \t]*$|:::|\[\^[^\]\s]++\]:"
 # Outside a list only "1." starts one, so that a year wrapped to the start of a line does not.
 _PARAGRAPH_END = {
-    (in_list, in_quote): re.compile(
-        rf"\n[ \t{'>' * in_quote}]*+(?:{_INTERRUPTION}|>|\||{number}[.)][ \t])", re.MULTILINE
+    (in_list, in_quote): regex(
+        rf"\n[ \t{'>' * in_quote}]*+(?:{_INTERRUPTION}|>|\||{number}[.)][ \t])"
     )
     for in_list, number in ((False, "1"), (True, r"\d{1,9}"))
     for in_quote in (False, True)
 }
-_TABLE_RULE = re.compile(r"\n[ \t>]*+(?=[-: \t]*+\|)(?=[|: \t]*+-)[-|: \t]++$", re.MULTILINE)
-_HEADING_END = re.compile(r"[ \t]#++[ \t]*$")
-_ADMONITION = re.compile(r"\{(?:note|tip|hint|warning|caution|important|danger|seealso)\}")
-_LABEL_START = re.compile(r"\[([^\[\]]*)\Z")
-_LABEL_END = re.compile(r"([^\[\]]{0,200})\](?!\(|\[[^\]])")
-_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]:", re.MULTILINE)
+_TABLE_RULE = regex(r"\n[ \t>]*+(?=[-: \t]*+\|)(?=[|: \t]*+-)[-|: \t]++$")
+_HEADING_END = regex(r"[ \t]#++[ \t]*$")
+_ADMONITION = regex(r"\{(?:note|tip|hint|warning|caution|important|danger|seealso)\}")
+_LABEL_START = regex(r"\[([^\[\]]*)\Z")
+_LABEL_END = regex(r"([^\[\]]{0,200})\](?!\(|\[[^\]])")
+_DEFINITION = regex(r"^ {0,3}\[([^\[\]]+)\]:")
 
 
 @lru_cache(maxsize=64)
 def _fence_end(fence: str, column: int, in_quote: bool) -> Pattern:
     if in_quote:
-        return re.compile(rf"^[ \t>]*+{fence}+[ \t]*$|^(?![ \t]*>|\Z)", re.MULTILINE)
-    return re.compile(rf"^[ \t]{{0,{column + 3}}}{fence}+[ \t]*$", re.MULTILINE)
+        return regex(rf"^[ \t>]*+{fence}+[ \t]*$|^(?![ \t]*>|\Z)")
+    return regex(rf"^[ \t]{{0,{column + 3}}}{fence}+[ \t]*$")
 
 
 @lru_cache(maxsize=1)
@@ -61,8 +63,8 @@ def _defined_labels(source: str) -> set[str]:
 class Markdown(Reader):
     """`state` is the column at which the text of the innermost list item starts."""
 
-    boundary = re.compile(rf"{BLANK_LINE}|\n(?=[-*+#] )|" + after_unwrapped_line(r"[A-Z“\"]"))
-    escapes = {character: "\\" + character for character in "\\`*_[]<&$|~{@"}
+    boundary = regex(rf"{BLANK_LINE}|\n(?=[-*+#] )|" + after_unwrapped_line(r"[A-Z“\"]"))
+    escapes: ClassVar = {character: "\\" + character for character in "\\`*_[]<&$|~{@"}
     prose: ClassVar[Rules] = inline.PROSE
     cells: ClassVar[Rules] = inline.CELLS
     code_indent: ClassVar[float] = 4

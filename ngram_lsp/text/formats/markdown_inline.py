@@ -1,13 +1,15 @@
 """The markup within a Markdown paragraph."""
 
+from ngram_lsp.text.formats import maths
 from ngram_lsp.text.formats.html import TAGS
+from ngram_lsp.text.formats.patterns import Match
 from ngram_lsp.text.formats.reader import (
-    Match,
     Reader,
     Rules,
     becomes,
     comment,
     escaped,
+    footnote_mark,
     gap,
     gap_until,
     keep,
@@ -29,6 +31,12 @@ def _stars(reader: Reader, match: Match) -> int:
     return end if paired else reader.text(start, end)
 
 
+def _maths_or_brackets(reader: Reader, match: Match) -> int:
+    """Escaped brackets look the same as display maths, but hug their words."""
+    start = match.start()
+    return gap(reader, match) if match[0][2].isspace() else reader.put(start, start + 2, "[")
+
+
 def _display_maths(reader: Reader, match: Match) -> int:
     line_start = reader.source[max(match.start() - 16, 0) : match.start()].rstrip(" \t>")
     if line_start and not line_start.endswith("\n"):
@@ -38,20 +46,20 @@ def _display_maths(reader: Reader, match: Match) -> int:
 
 _OPEN_MATHS = gap_until(r"\$\$|\n[ \t]*\n")
 
-PROSE = Rules(
+PROSE: Rules = Rules(
     (r"\n[ \t]*+>[ \t>]*", becomes("\n")),
     # Code, with the role that MyST or Sphinx may put before it.
     (r"`(?P<ticks>`{0,9}+)(?!`)(?:[^`]++|(?!`(?P=ticks)(?!`))`++)*+`(?P=ticks)", gap),
-    (r"`++[^\s`]*", gap),
+    (r"``*+[^\s`]*", gap),
     (r":[a-z_]{1,20}:`[^`]*+`", gap),
     (r"\{[a-z:-]{1,20}\}`[^`]*+`", gap),
     # Emphasis.
     (r"\*(?<!\S\*)\**+(?!\S)", keep),
     (r"\*(?<=[^\W_]\*)\**+(?=[^\W_])", _stars),
-    (r"\*+", skip),
+    (r"\*\**", skip),
     (r"_(?<=[^\W_]_)_*+(?=[^\W_])", keep),
     (r"_(?<!\S_)_*+(?!\S)", gap),
-    (r"_+", skip),
+    (r"__*", skip),
     (r"~~+", skip),
     (r"==(?:(?<![\w=]==)(?=\w)|(?<=[\w.!?]==)(?![\w=]))", skip),
     # Links, notes and citations.
@@ -61,12 +69,12 @@ PROSE = Rules(
     (r"\^\[(?P<note>[^\[\]]*+)\]", note("note", lambda: PROSE)),
     (r"\[\[[^\[\]|\n]*+\|", skip),
     (r"\[\[[^\[\]\n]*+\]{0,2}", gap),
-    (r"\[\^[^\[\]\s]*+\]?", skip),
+    (r"\[\^[^\[\]\s]*+\]?", footnote_mark),
     (r"\[![\w-]++\][-+]?", split),
     (r"\[(?:[^\[\]@]*[\s;])?-?@[^\[\]]*+\](?![(\[])", gap),
     (r"\[(?<=\w\[)[^\[\]]*+\](?![(\[])", gap),
     (r"\[[\d, –-]++\](?![(\[])", gap),
-    (r"\[+", skip),
+    (r"\[\[*", skip),
     (_LINK_END, skip),
     (r"\]", skip),
     (r"@(?<![\w/]@)\w(?:[\w:./-]*\w)?", gap),
@@ -77,15 +85,12 @@ PROSE = Rules(
     (_ATTRIBUTES, skip),
     (r"%%(?:[^%]|%(?!%))*+%%", comment),
     (r":(?<![\w:]:)[a-z_+-][\w+-]*+:(?!\w)", gap),
-    # Maths. By Pandoc's rule, "$5 or $6" is not.
-    (r"\$\$(?:[^$]|\$(?!\$))++\$\$", gap),
+    *maths.TEX,
     (r"\$\$", _display_maths),
-    (r"\$(?!\s)(?:[^$\\]|\\.)++(?<!\s)\$(?!\d)", gap),
+    maths.DOLLARS,
     (r"\$[A-Za-z\\{][^\s$]*", gap),
-    (r"\\\((?:[^\\]|\\[^()])*+\\\)", gap),
-    (r"\\\[(?=\s)(?:[^\\]|\\[^\[\]])*+\\\]", gap),
-    (r"\\begin\{[A-Za-z*]+\}", gap_until(r"\\end\{[A-Za-z*]+\}|\n[ \t]*\n")),
-    (r"\\[A-Za-z]++(?:\{[^{}]*+\})*+", gap),
+    (maths.DISPLAY, _maths_or_brackets),
+    maths.COMMAND,
     (r"\\[!-/:-@\[-`{-~]", escaped),
     (r"\\(?=[ \t]*$)", skip),
 )

@@ -1,15 +1,15 @@
 """MDX: Markdown with JavaScript's imports, expressions and components."""
 
 import math
-import re
 
 from ngram_lsp.text.formats import markdown_inline as inline
 from ngram_lsp.text.formats.markdown import Markdown
-from ngram_lsp.text.formats.reader import Match, Rules, gap, split
+from ngram_lsp.text.formats.patterns import Match, regex
+from ngram_lsp.text.formats.reader import Rules, gap, split
 
-_STATEMENT = re.compile(r"(?:import|export)[ {*]")
+_STATEMENT = regex(r"(?:import|export)[ {*]")
 # Code may hold blank lines, so it lasts until one is followed by something that is not code.
-_STATEMENT_END = re.compile(r"\n[ \t]*\n(?=[^\s})\]])|\A(?=[^\s})\]])")
+_STATEMENT_END = regex(r"\n[ \t]*\n(?=[^\s})\]])|\A(?=[^\s})\]])")
 _EXPRESSIONS = (
     inline.JSX_COMMENT,
     (r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}", gap),

@@ -2,12 +2,14 @@
 
 import re
 
+from ngram_lsp.text.formats import maths
+from ngram_lsp.text.formats.patterns import Match, regex
 from ngram_lsp.text.formats.reader import (
     BLANK_LINE,
-    Match,
     Reader,
     Rules,
     comment,
+    footnote_mark,
     gap,
     gap_until,
     inside,
@@ -18,14 +20,14 @@ from ngram_lsp.text.formats.reader import (
 
 _ITEM = r"(?:[-+]|(?<=[ \t])\*|\d{1,3}[.)])(?:[ \t]++|$)"
 _PLANNING = r"(?:SCHEDULED|DEADLINE|CLOSED|CLOCK):"
-_PARAGRAPH_END = re.compile(
-    rf"\n(?:\*++ |[ \t]*+(?:$|{_ITEM}|#[+\s]|\||:(?:\s|[\w-]++:)|-----|\[fn:[\w-]++\]|{_PLANNING}))",
-    re.MULTILINE,
+_PARAGRAPH_END = regex(
+    rf"\n(?:\*++ |[ \t]*+(?:$|{_ITEM}|#[+\s]|\||:(?:\s|[\w-]++:)|-----"
+    rf"|\[fn:[\w-]++\]|{_PLANNING}))",
 )
-_TAGS = re.compile(r"[ \t]:[\w@#%:]++(?<=:)[ \t]*$")
+_TAGS = regex(r"[ \t]:[\w@#%:]++(?<=:)[ \t]*$")
 # A heading ends any block, closed or not.
-_BLOCK_END = re.compile(r"^[ \t]*#\+end_.*|^(?=\*+ )", re.MULTILINE | re.IGNORECASE)
-_DRAWER_END = re.compile(r"^[ \t]*:end:|^(?=\*+ )", re.MULTILINE | re.IGNORECASE)
+_BLOCK_END = regex(r"^[ \t]*#\+end_.*|^(?=\*+ )", re.IGNORECASE)
+_DRAWER_END = regex(r"^[ \t]*:end:|^(?=\*+ )", re.IGNORECASE)
 
 
 def _marked(mark: str, name: str) -> str:
@@ -43,7 +45,10 @@ _INLINE: Rules = Rules(
         r"\[fn:[\w-]*+:(?P<note>(?:[^\[\]]++|\[\[[^\[\]]*+\](?:\[[^\[\]]*+\])?\])*+)\]",
         note("note", lambda: _INLINE),
     ),
-    (r"\[(?:fn:[\w-]*+|\d*[/%]\d*)\]", skip),
+    (r"\[fn:[\w-]*+\]", footnote_mark),
+    (r"\[\d*[/%]\d*\]", skip),
+    (r"#\+\w+:?", gap),
+    (r"<[\w -]{1,40}>", gap),
     (r"\[(?:cite[/:]|\d{4}-\d\d-)[^\[\]]*+\]?", gap),
     (r"<(?:<[^<>\n]++>>|\d{4}-\d\d-[^<>\n]*+>|[a-z]++:[^<>\n]++>)", gap),
     (_marked("=", "verbatim"), gap),
@@ -58,13 +63,11 @@ _INLINE: Rules = Rules(
     (r"call_[\w-]{1,60}+(?:\[[^\[\]\n]*+\])?\([^()\n]*+\)", gap),
     (r":(?<!\S:)[a-z][\w-]*", gap),
     (r" ::(?!\S)", split),
-    (r"\$\$[^$]++\$\$", gap),
-    (r"\$(?!\s)[^$]++(?<!\s)\$(?!\w)", gap),
-    (r"\\\((?:[^\\]|\\[^()])*+\\\)", gap),
+    *maths.TEX,
+    maths.DOLLARS,
     (r"\\\[", gap_until(r"\\\]|\n[ \t]*\n")),
-    (r"\\begin\{[A-Za-z*]+\}", gap_until(r"\\end\{[A-Za-z*]+\}|^(?=\*+ )")),
     (r"\\\\", skip),
-    (r"\\[A-Za-z]++(?:\{[^{}]*+\})*+", gap),
+    maths.COMMAND,
     (r"\^\{[^{}]*+\}", gap),
     (r"_\{[^{}]*+\}", gap),
 )
@@ -72,7 +75,7 @@ _CELLS = Rules((r"\|", split), *_INLINE.rules)
 
 
 class Org(Reader):
-    boundary = re.compile(rf"{BLANK_LINE}|\n(?=\*+ |- )")
+    boundary = regex(rf"{BLANK_LINE}|\n(?=\*+ |- )")
 
     def read(self, position: int) -> None:
         self.lines(_BLOCKS, position)
@@ -100,6 +103,7 @@ _BLOCKS = Rules(
         r"[ \t]*+:(?i:properties|logbook|results):[ \t]*$",
         lambda reader, match: reader.skip_past(_DRAWER_END, match.end()),
     ),
+    (r"[ \t]*+#\+(?i:results)\b.*(?:\n[ \t]*+\|.*)*+", skip),
     (r"[ \t]*+#(?!\S).*", comment),
     (rf"[ \t]*+(?:#\+|:(?!\S)|:[\w-]++:(?!\S)|\|-|-----|{_PLANNING}).*", skip),
     (r"[ \t]*+\|", Org._row),

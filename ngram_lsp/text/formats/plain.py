@@ -3,6 +3,7 @@
 import re
 
 from ngram_lsp.text.directives import DIRECTIVE
+from ngram_lsp.text.formats.patterns import regex
 from ngram_lsp.text.formats.reader import (
     BLANK_LINE,
     Reader,
@@ -25,13 +26,11 @@ def after_unwrapped_line(next_line: str) -> str:
     )
 
 
-_ITEM = re.compile(
-    r"^[ \t>]*+(?:[-*+•‣◦]|\d{1,3}[.)]|\(\d{1,3}\)|[a-z]\))[ \t]++(?:\[[ xX]\][ \t])?", re.MULTILINE
-)
-_MAY_HAVE_ITEM = re.compile(r"\n[ \t>]*+(?:[-*+•‣◦(\d]|[a-z]\))")
-_QUOTE_MARKS = re.compile(r"[ \t]*>[ \t>]*")
-_TITLE = re.compile(rf"[^\n]{{0,50}}[^\s,;-][ \t]*\n(?=[ \t]*+[^\sa-z].{{{_UNWRAPPED}}}.*\S)")
-_INLINE = Rules(
+_ITEM = regex(r"^[ \t>]*+(?:[-*+•‣◦]|\d{1,3}[.)]|\(\d{1,3}\)|[a-z]\))[ \t]++(?:\[[ xX]\][ \t])?")
+_MAY_HAVE_ITEM = regex(r"\n[ \t>]*+(?:[-*+•‣◦(\d]|[a-z]\))")
+_QUOTE_MARKS = regex(r"[ \t]*>[ \t>]*")
+_TITLE = regex(rf"[^\n]{{0,50}}[^\s,;-][ \t]*\n(?=[ \t]*+[^\sa-z].{{{_UNWRAPPED}}}.*\S)")
+_INLINE: Rules = Rules(
     (r"\n[ \t>]*+(?:[-=~*_#][ \t]*+){3,}+$", split),
     (r"\n[ \t]*+>[ \t>]*+$", split),
     (r"\n[ \t]*+>[ \t>]*", becomes("\n")),
@@ -47,7 +46,7 @@ _INLINE = Rules(
 
 
 class Plain(Reader):
-    boundary = re.compile(BLANK_LINE + "|" + after_unwrapped_line(r"[ \t]*+[^\sa-z]"))
+    boundary = regex(BLANK_LINE + "|" + after_unwrapped_line(r"[ \t]*+[^\sa-z]"))
     rules = _INLINE
 
     def read(self, position: int) -> None:

@@ -5,23 +5,21 @@ what the passage before left open. It can see nothing else, so after an edit onl
 passages need reading again, and those after them until one starts as it did before.
 """
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from ngram_lsp.markers import GAP
 from ngram_lsp.text.block import Block, Piece, tidy
 from ngram_lsp.text.directives import Directive, find_directives
+from ngram_lsp.text.formats.patterns import Match, Pattern, regex
 
-Match = re.Match[str]
-Pattern = re.Pattern[str]
 Macros = Mapping[str, Sequence[int]]
 Action = Callable[[Any, Match], int]  # given a reader and a match, says where to read on
 Carry = tuple[Pattern | None, Any]  # a reader's `closer` and `state`
 
 BLANK_LINE = r"\n[^\S\n]*+\n(?=[^\S\n]*+\S)"
 
-_EMPTY_LINES = re.compile(r"(?:[^\S\n]*+\n)*+")
+_EMPTY_LINES = regex(r"(?:[^\S\n]*+\n)*+")
 _NOT_PROSE = GAP + " "
 
 
@@ -34,9 +32,8 @@ class Rules:
 
     def __init__(self, *rules: tuple[str, Action]) -> None:
         self.rules = rules
-        self.pattern = re.compile(
+        self.pattern = regex(
             "|".join(f"{pattern}(?P<_{index}>)" for index, (pattern, _) in enumerate(rules)),
-            re.MULTILINE,
         )
         self.actions: dict[str | None, Action] = {
             f"_{index}": action for index, (_, action) in enumerate(rules)
@@ -46,8 +43,8 @@ class Rules:
 class Reader:
     """Collects the prose of one passage, whose lines all end in "\\n". A format is a subclass."""
 
-    # A passage ends where a match ends. A match may depend only on the lines on either side of that.
-    boundary: ClassVar[Pattern] = re.compile(BLANK_LINE)
+    # A passage ends where a match ends. A match may depend only on the lines beside its end.
+    boundary: ClassVar[Pattern] = regex(BLANK_LINE)
     escapes: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, source: str, carry: Carry, macros: Macros) -> None:
@@ -186,19 +183,25 @@ def escaped(reader: Reader, match: Match) -> int:
     return reader.put(*match.span(), match[0][-1])
 
 
+def footnote_mark(reader: Reader, match: Match) -> int:
+    """Against a word it is not part of the sentence. Standing apart it may be, as in "see [1]"."""
+    start, end = match.span()
+    return reader.gap(start, end) if reader.source[start - 1 : start].isspace() else end
+
+
 def becomes(text: str) -> Action:
     return lambda reader, match: reader.put(*match.span(), text)
 
 
 def comment_until(closer: str) -> Action:
-    pattern = re.compile(closer, re.MULTILINE)
+    pattern = regex(closer)
     return lambda reader, match: reader.comment(
         match.start(), reader.skip_past(pattern, match.end())
     )
 
 
 def gap_until(closer: str) -> Action:
-    pattern = re.compile(closer, re.MULTILINE)
+    pattern = regex(closer)
     return lambda reader, match: reader.gap(match.start(), reader.skip_past(pattern, match.end()))
 
 

@@ -1,16 +1,16 @@
 """reStructuredText, with Sphinx's directives and roles."""
 
-import re
 from functools import lru_cache
+from typing import ClassVar
 
 from ngram_lsp.text.block import Piece
 from ngram_lsp.text.formats import rst_fixes
+from ngram_lsp.text.formats.patterns import Match, Pattern, names, regex
 from ngram_lsp.text.formats.reader import (
-    Match,
-    Pattern,
     Reader,
     Rules,
     escaped,
+    footnote_mark,
     gap,
     inside,
     skip,
@@ -19,35 +19,37 @@ from ngram_lsp.text.formats.reader import (
 
 # Directives whose first line is prose already, and those whose prose follows their arguments.
 _ADMONITIONS = frozenset(
-    """admonition attention card caution centered danger dropdown error hint important list-table
-    note rubric seealso sidebar table tip todo topic warning""".split()
+    names("""admonition attention card caution centered danger dropdown error hint important
+        list-table note rubric seealso sidebar table tip todo topic warning""")
 )
 _VERSION_NOTES = frozenset(["deprecated", "versionadded", "versionchanged", "versionremoved"])
 _CONTAINERS = frozenset(
-    """attribute class classmethod compound confval container data decorator describe envvar
-    epigraph exception figure function glossary grid grid-item grid-item-card highlights hlist
-    method module object only option property pull-quote staticmethod tab tab-item tab-set
-    tabs""".split()
+    names("""attribute class classmethod compound confval container data decorator describe envvar
+        epigraph exception figure function glossary grid grid-item grid-item-card highlights
+        hlist method module object only option property pull-quote staticmethod tab tab-item
+        tab-set tabs""")
 )
 
-_ADORNMENT = r"(?P<mark>[!-/:-@\[-`{-~])(?P=mark){2,}+[ \t]*+$"
+_ADORNMENT = r"(?P<mark>[!-/:-@\[-`{-~])(?P=mark){2,}[ \t]*+$"
 _BULLET = r"(?:[-*+•]|\(?(?:\d{1,3}|#|[a-z])\)|(?:\d{1,3}|#|[a-z])\.)(?:[ \t]++|$)"
 _FIELD = r":[^\s:`][^:`\n]*+:(?:[ \t]++|$)"
-_OPTIONS = re.compile(rf"(?:\n[ \t]++{_FIELD}.*)*+", re.MULTILINE)
-_ARGUMENTS = re.compile(r".*(?:\n[ \t]++\S.*)*+")
-_VERSION = re.compile(r"[ \t]*\S*")
+_OPTIONS = regex(rf"(?:\n[ \t]++{_FIELD}.*)*+")
+_ARGUMENTS = regex(r".*(?:\n[ \t]++\S.*)*+")
+_VERSION = regex(r"[ \t]*\S*")
 
-_INLINE = Rules(
-    (r"``(?:(?:[^`]|`(?!`))*+``+|\S*)", gap),
-    (r":(?:[\w.+-]++:){1,3}`(?P<title>[^`<]++)(?<=\s)<[^`<>]*>`", inside("title", lambda: _INLINE)),
+_ROLE = r":(?:[\w.+-]++:){1,3}"
+_WORDS = r"[^\s`<]++(?:\s++[^\s`<]++)*+"
+_INLINE: Rules = Rules(
+    (r"``(?:`*+(?:[^`]|`(?!`))*+``+|\S*)", gap),
+    (rf"{_ROLE}`(?P<title>{_WORDS})\s++<[^`<>]*>`", inside("title", lambda: _INLINE)),
     (
         r":(?:emphasis|strong|dfn):`(?P<stressed>[^`]++)`",
         inside("stressed", lambda: _INLINE),
     ),
-    (r":(?:[\w.+-]++:){1,3}`(?:[^`]*+`|\S*)", gap),
-    (r"`(?P<link>[^`<]++)(?:<[^`<>]*>)?`__?", inside("link", lambda: _INLINE)),
+    (rf"{_ROLE}`(?:[^`]*+`|\S*)", gap),
+    (rf"`(?P<link>{_WORDS})(?:\s++<[^`<>]*>)?`__?", inside("link", lambda: _INLINE)),
     (r"`(?:[^`]*+`(?:__?|:[\w:.+-]+:)?|\S*)", gap),
-    (r"\[[\w#*.-]{1,40}\]_", skip),
+    (r"\[[\w#*.-]{1,40}\]_", footnote_mark),
     (r"\|(?<!\w\|)[^\s|][^|\n]*+(?<!\s)\|_{0,2}", gap),
     (r"\*(?<![\w*]\*)\*?(?=[^\s*])", skip),
     (r"\*(?<=[^\s*]\*)\*?(?![\w*])", skip),
@@ -64,21 +66,21 @@ _SIMPLE_CELLS = Rules((r"  +", split), *_INLINE.rules)
 
 @lru_cache(maxsize=64)
 def _dedent(column: int) -> Pattern:
-    return re.compile(rf"^(?= {{0,{column}}}\S)", re.MULTILINE)
+    return regex(rf"^(?= {{0,{column}}}\S)")
 
 
 @lru_cache(maxsize=64)
 def _paragraph_end(column: int) -> Pattern:
     """A line that is not flush with the paragraph, or that starts something else."""
     indent = rf"(?: {{{column}}}|\t++)" if column else ""
-    return re.compile(rf"\n(?!{indent}(?!{_ADORNMENT}|\.\. )\S)", re.MULTILINE)
+    return regex(rf"\n(?!{indent}(?!{_ADORNMENT}|\.\. )\S)")
 
 
-_FIELD_END = re.compile(rf"\n(?![ \t]++(?!{_FIELD}|{_BULLET})\S)", re.MULTILINE)
+_FIELD_END = regex(rf"\n(?![ \t]++(?!{_FIELD}|{_BULLET})\S)")
 
 
 class Rst(Reader):
-    escapes = {character: "\\" + character for character in "\\`*_|"}
+    escapes: ClassVar = {character: "\\" + character for character in "\\`*_|"}
 
     def read(self, position: int) -> None:
         self._in_table = bool(rst_fixes.COLUMNS.search(self.source))
@@ -91,9 +93,7 @@ class Rst(Reader):
         return self.skip_past(_dedent(column), min(self.line_end(position) + 1, len(self.source)))
 
     def _comment(self, match: Match) -> int:
-        end = self._skip_body(self._indent(match), match.end())
-        self.comment(match.start(), match.start() + len(self.source[match.start() : end].rstrip()))
-        return end
+        return self.comment(match.start(), self._skip_body(self._indent(match), match.end()))
 
     def _directive(self, match: Match) -> int:
         name, position = match["directive"].lower(), match.end()

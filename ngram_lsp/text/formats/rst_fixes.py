@@ -3,14 +3,15 @@
 import re
 
 from ngram_lsp.text.block import Piece
+from ngram_lsp.text.formats.patterns import regex
 
-COLUMNS = re.compile(r"^[ \t]*+=++(?: ++=++)++[ \t]*$", re.MULTILINE)
+COLUMNS = regex(r"^[ \t]*+=++(?: ++=++)++[ \t]*$")
 
-_RULE = r"(?P<rule>(?P<mark>[!-/:-@\[-`{-~])(?P=mark)++)"
-_LINE_SO_FAR = re.compile(rf"^(?:{_RULE}[ \t]*\r?\n)?(?P<line>.*)\Z", re.MULTILINE)
-_REST_OF_LINE = re.compile(rf"(?P<line>[^\r\n]{{0,400}})(?:\r?\n{_RULE}(?!\S))?")
-_REFERENCE = re.compile(r"(?:[^`<]{0,200}`|[\w-]{0,40})(?<=[^\s>])_(?!\w)")
-_PADDING = re.compile(r" {2,}| \|")
+_RULE = r"(?P<rule>(?P<mark>[!-/:-@\[-`{-~])(?P=mark)+)"
+_LINE_SO_FAR = regex(rf"^(?:{_RULE}[ \t]*\r?\n)?(?P<line>.*)\Z")
+_REST_OF_LINE = regex(rf"(?P<line>[^\r\n]{{0,400}})(?:\r?\n{_RULE}(?!\S))?")
+_REFERENCE = regex(r"(?:[^`<]{0,200}`|[\w-]{0,40})(?<=[^\s>])_(?!\w)")
+_PADDING = regex(r" {2,}| \|")
 
 
 def protect(source: str, edit: Piece) -> Piece | None:

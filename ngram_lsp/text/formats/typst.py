@@ -1,10 +1,10 @@
 """Typst, where markup and code nest within each other."""
 
-import re
+from typing import ClassVar
 
 from ngram_lsp.markers import GAP
+from ngram_lsp.text.formats.patterns import Match, names, regex
 from ngram_lsp.text.formats.reader import (
-    Match,
     Reader,
     Rules,
     becomes,
@@ -26,21 +26,23 @@ _KEYWORDS = {
     **dict.fromkeys(["let", "set", "show", "import", "include", "return"], _STATEMENT),
     **dict.fromkeys(["if", "for", "while", "context"], _CONDITION),
     **dict.fromkeys(
-        "box emph highlight link lower overline smallcaps strike strong text underline upper".split(),
+        names(
+            "box emph highlight link lower overline smallcaps strike strong text underline upper"
+        ),
         _INLINE_CALL,
     ),
 }
 _NAME = r"[^\W\d][\w-]*+"
-_FIELDS = re.compile(rf"(?:\.{_NAME})*+")
-_MARKER = re.compile(r"[ \t]*+(?:=++|[-+/]|\d{1,3}\.)[ \t]")
-_ELSE = re.compile(r"[ \t]*else\b")
-_PROSE_START = re.compile(r"=+ |[A-Z][a-z]*,? [a-z]")
+_FIELDS = regex(rf"(?:\.{_NAME})*+")
+_MARKER = regex(r"[ \t]*+(?:=++|[-+/]|\d{1,3}\.)[ \t]")
+_CONDITION_GOES_ON = regex(r"(?<=\))|[ \t]*else\b")
+_PROSE_START = regex(r"=+ |[A-Z][a-z]*,? [a-z]")
 
 
 class Typst(Reader):
     """`state` is what is open, outermost first."""
 
-    escapes = {character: "\\" + character for character in "\\#$*_`<@[]~"}
+    escapes: ClassVar = {character: "\\" + character for character in "\\#$*_`<@[]~"}
 
     def read(self, position: int) -> None:
         self._open = list(self.state or "")
@@ -85,9 +87,8 @@ class Typst(Reader):
                 if kind == _INLINE_CALL and self.source[position - 1] != "]":
                     self.gap(position, position)
                 return position + self.source.startswith(";", position)
-        elif kind == _CONDITION and self.source[position - 1] != ")":
-            if not _ELSE.match(self.source, position):
-                self._open.pop()
+        elif kind == _CONDITION and not _CONDITION_GOES_ON.match(self.source, position):
+            self._open.pop()
         return position
 
     def _content(self, match: Match) -> int:
@@ -143,7 +144,7 @@ class Typst(Reader):
         return match.end() + 1
 
     def _raw(self, match: Match) -> int:
-        end = self.skip_past(re.compile(match[0]), match.end())
+        end = self.skip_past(regex(match[0]), match.end())
         if self._in_code():
             return end
         if "\n" not in self.source[match.start() : end]:
@@ -156,7 +157,7 @@ class Typst(Reader):
         return self.put(*match.span(), chr(code) if code < 0xD800 else GAP)
 
 
-_COMMENTS = ((r"//.*", comment), (r"/\*", comment_until(r"\*/")), (r"`{3,20}", Typst._raw))
+_COMMENTS = ((r"//.*", comment), (r"/\*", comment_until(r"\*/")), (r"```{1,18}", Typst._raw))
 _MATHS = r"\$(?:(?:[^$\\]|\\[\s\S])*+\$|.*)"
 _TEXT = Rules(
     (r"https?://[^\s<>\[\]]*[^\s<>\[\].,;:!?)]", gap),
