@@ -4,8 +4,8 @@
   entry: ngram-lsp check
   language: python
   types: [text]
-  files: (?i)\.(md|markdown|mdx|qmd|rmd|tex|rst|adoc|asciidoc|org|typ|html?|txt)$
-  exclude: (?i)(^|/)((requirements|constraints)[^/]*|CMakeLists|robots)\.txt$
+  files: (?i)\.(md|markdown|mdown|mkd|mdx|qmd|rmd|tex|ltx|latex|rnw|rst|rest|adoc|asciidoc|org|typ|x?html?|eml|te?xt)$
+  exclude: (?i)(^|/)([^/]*requirements[^/]*|constraints|cmake(lists|cache)|robots|licen[cs]e[^/]*|copying)\.txt$
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   require_serial: true
   minimum_pre_commit_version: 3.2.0

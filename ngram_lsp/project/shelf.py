@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ngram_lsp.errors import UserError
+from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.project import personal
 from ngram_lsp.project.settings import Settings
@@ -69,6 +70,6 @@ class Shelf:
         seen = watch.stamp(path)
         try:
             require_file(path)
-            self._opened[path] = seen, Model.open(path)
+            self._opened[path] = seen, load_model(path)
         except OSError as error:
             raise UserError(f"Cannot open the model {explain(error)}. {remedy}") from error

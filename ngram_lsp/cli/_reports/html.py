@@ -4,6 +4,7 @@ import html
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from ngram_lsp.cli._reports.checked import HINT, Checked, counted, tally
 from ngram_lsp.cli._terminal import safe
 from ngram_lsp.markers import GAP
 from ngram_lsp.project.issue import Issue
+from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.insight import score
 
 _SHADES = (6, 9, 12, 15, 18)  # bits of surprisal at which each deeper shade begins
@@ -35,9 +37,9 @@ _HEAD = """<!DOCTYPE html>
 </div>
 </header>
 <main>
-<p class="about">A word's shade is its surprisal: how hard it was to guess from the words before it.
-Point at one for its odds. Names and rare words are surprising without being wrong, so only the
-underlined ones are findings.</p>
+<p class="about">A word's shade is its surprisal, in bits: how hard it was to guess from the words
+before it. Point at one for its odds. A rare word is surprising without being wrong: only
+<mark class="mistake">mistakes</mark> and <mark class="hint">hints</mark> are findings.</p>
 """
 
 
@@ -67,30 +69,29 @@ def render(files: Iterable[Checked]) -> Iterator[str]:
 def _section(file: Checked, anchor: str, findings: str) -> str:
     draft = file.document.draft
     assert draft is not None  # a file is not checked without a model
-    bits = np.minimum(score(draft).log10 / -math.log10(2), 99)
-    written = draft.ends > draft.starts  # not the sentence markers
-    words = list(zip(draft.starts.tolist(), draft.ends.tolist(), bits.tolist(), strict=True))
-    issues = defaultdict(list)
+    words = _words(draft)
+    by_paragraph = defaultdict(list)
     for number, issue in enumerate(file.issues, 1):
-        issues[issue.finding.paragraph].append((number, issue))
-    rows = []
+        by_paragraph[issue.finding.paragraph].append((number, issue))
+    parts = [f'<section id="{anchor}">', f"<h2>{_escape(file.name)} <span>{findings}</span></h2>"]
     for index, paragraph in enumerate(draft.paragraphs):
-        text = _prose(
-            paragraph, words[draft.bounds[index] : draft.bounds[index + 1]], issues[index]
-        )
-        notes = "".join(_note(file, number, issue) for number, issue in issues[index])
-        aside = f"<aside>{notes}</aside>" if notes else ""
-        rows.append(
-            f'<div class="row{" found" * bool(notes)}"><p dir="auto">{text}</p>{aside}</div>'
-        )
-    facts = [findings, counted(int(written.sum()), "token")]
-    if written.any():
-        facts.append(f"{bits[written].mean():.1f} bits a token")
-    return (
-        f'<section id="{anchor}">\n<h2>{_escape(file.name)} <span>{" · ".join(facts)}</span></h2>\n'
-        + "\n".join(rows)
-        + "\n</section>\n"
-    )
+        issues = by_paragraph[index]
+        text = _prose(paragraph, words[draft.bounds[index] : draft.bounds[index + 1]], issues)
+        if issues:
+            notes = "".join(_note(file, number, issue) for number, issue in issues)
+            parts.append(f'<div class="found"><aside>{notes}</aside><p dir="auto">{text}</p></div>')
+        else:
+            parts.append(f'<p dir="auto">{text}</p>')
+    return "\n".join([*parts, "</section>\n"])
+
+
+def _words(draft: Draft) -> list[_Word]:
+    """One for each token. The sentence markers are empty."""
+    bits = score(draft).log10 / -math.log10(2)
+    # On its first use, a new word's score is that of all unknown words together.
+    ids, first_uses = np.unique(draft.ids, return_index=True)
+    bits[first_uses[ids >= draft.models.size]] = math.inf
+    return list(zip(draft.starts.tolist(), draft.ends.tolist(), bits.tolist(), strict=True))
 
 
 def _prose(paragraph: str, words: list[_Word], issues: list[tuple[int, Issue]]) -> str:
@@ -106,12 +107,10 @@ def _prose(paragraph: str, words: list[_Word], issues: list[tuple[int, Issue]]) 
         closing[end] += f'<sup class="{_kind(issue)}">{number}</sup>'
         reached = end
     word_at = {word[0]: word for word in words if word[0] < word[1]}
-    cuts = sorted(
-        {0, *opening, *closing, *word_at, *(end for _, end, _ in words)} - {len(paragraph)}
-    )
+    cuts = {0, len(paragraph), *opening, *closing, *word_at, *(end for _, end, _ in words)}
     parts: list[str] = []
     word = (0, 0, 0.0)
-    for start, end in zip(cuts, [*cuts[1:], len(paragraph)], strict=False):
+    for start, end in pairwise(sorted(cuts)):
         word = word_at.get(start, word)
         text = _escape(paragraph[start:end])
         if start < word[1] and text != GAP:
@@ -132,8 +131,9 @@ def _note(file: Checked, number: int, issue: Issue) -> str:
     change = f"<del>{_escape(flagged)}</del> → {fixes}" if fixes else _escape(flagged)
     sure = f" · {min(issue.confidence, 0.99):.0%} sure" if fixes else ""
     return (
-        f'<div class="note {_kind(issue)}"><b>{number}</b><strong>{change}</strong>'
-        f"{_escape(issue.message)}<small>{issue.code} · line {line}:{column}{sure}</small></div>"
+        f'<div class="note {_kind(issue)}"><b>{number}</b>'
+        f'<small title="{issue.code}">line {line}:{column}{sure}</small>'
+        f"<strong>{change}</strong>{_escape(issue.message)}</div>"
     )
 
 
@@ -142,6 +142,8 @@ def _kind(issue: Issue) -> str:
 
 
 def _odds(bits: float) -> str:
+    if bits == math.inf:
+        return "new to the model"
     return f"{bits:.1f} bits: 1 in {float(f'{2**bits:.2g}'):,.10g}"
 
 
