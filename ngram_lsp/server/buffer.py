@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -33,9 +34,11 @@ class Buffer:
         self.lines = LineIndex(_encodable(item.text), encoding)
         self.caret = 0  # where the latest edit ended
         self.is_being_typed = False  # from an edit until a pause or a save
+        self.edited_at = 0.0
         self._workspace, self._language = workspace, item.language_id
         self._document: Document | None = None
         self._issues: list[Issue] | None = None
+        self.is_examined = False  # only gathering the findings is left, as a slice of its own
         self._needs_reload = False
         self._is_refused = False
         self._is_open = True
@@ -73,21 +76,28 @@ class Buffer:
             if (document := self.document()) is None:
                 return []
             with self._analysing():
-                self._issues = document.issues() if document.advance() else None
+                if self.is_examined:
+                    self._issues = document.issues()
+                else:
+                    self.is_examined = document.advance()
         return self._issues
 
     def invalidate(self) -> None:
         """Settings, word lists or models have changed."""
-        self._needs_reload, self._issues, self._is_refused = True, None, False
+        self._needs_reload = True
+        self._forget_findings()
 
     def close(self) -> None:
         self._is_open, self._document, self._issues = False, None, None
 
+    def _forget_findings(self) -> None:
+        self._issues, self.is_examined, self._is_refused = None, False, False
+
     def _edit(self, start: int, end: int, new: str) -> None:
         if start == end and not new:
             return
-        self.caret, self.is_being_typed = start + len(new), True
-        self._issues, self._is_refused = None, False
+        self.caret, self.is_being_typed, self.edited_at = start + len(new), True, monotonic()
+        self._forget_findings()
         if self._document:
             with self._analysing():
                 self._document.edit(start, end, new)

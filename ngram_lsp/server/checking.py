@@ -1,6 +1,7 @@
 """When documents are checked, and how the editor comes to hear of the findings."""
 
 import asyncio
+from time import monotonic
 
 from lsprotocol import types
 
@@ -12,6 +13,9 @@ from ngram_lsp.server.session import Session
 
 PAUSE_SECONDS = 1.5  # without an edit, after which the word at the caret counts as finished
 _PUSH_DELAY_SECONDS = 0.02  # lets the completion request that follows an edit go first
+# Gathering findings takes time in proportion to the text, so in a book it waits for a lull.
+_BOOK_CHARACTERS = 1_500_000
+_LULL_SECONDS = 0.5
 
 
 class Checking:
@@ -35,6 +39,10 @@ class Checking:
     async def issues(self, buffer: Buffer) -> list[Issue]:
         """Those of the text as it is on returning."""
         while True:
+            until_lull = buffer.edited_at + _LULL_SECONDS - monotonic()
+            if buffer.is_examined and until_lull > 0 and len(buffer.text) > _BOOK_CHARACTERS:
+                await asyncio.sleep(until_lull)
+                continue
             async with self._turn:
                 if (issues := buffer.advance()) is not None:
                     return issues

@@ -10,7 +10,6 @@ import sys
 import uuid
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
-from functools import partial
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
 from lsprotocol import types
@@ -19,7 +18,7 @@ from pygls.exceptions import JsonRpcException
 from ngram_lsp.errors import UserError
 from ngram_lsp.server.connection import Server, inert
 
-Report = Callable[[str, float], object]
+Report = Callable[[str, float], None]
 
 # The working directory is the workspace: -P keeps its files from being imported.
 _OURSELVES = (sys.executable, "-P", "-m", "ngram_lsp")
@@ -45,9 +44,7 @@ async def run_job(
         assert process.stdout and process.stderr
         try:
             summary, complaints, status = await asyncio.gather(
-                asyncio.to_thread(
-                    _follow, process.stdout, partial(loop.call_soon_threadsafe, report)
-                ),
+                asyncio.to_thread(_follow, process.stdout, report, loop),
                 asyncio.to_thread(process.stderr.read),
                 asyncio.to_thread(process.wait),
             )
@@ -60,12 +57,12 @@ async def run_job(
     return summary
 
 
-def _follow(output: Iterable[str], report: Report) -> str:
+def _follow(output: Iterable[str], report: Report, loop: asyncio.AbstractEventLoop) -> str:
     summary = []
     for line in output:
         match json.loads(line) if line.startswith("{") else line:
             case {"stage": stage, "fraction": int() | float() as fraction}:
-                report(stage, fraction)
+                loop.call_soon_threadsafe(report, stage, fraction)
             case {"summary": text} | str(text):
                 summary.append(text.strip())
     return "\n".join(summary)

@@ -1,0 +1,82 @@
+"""Word lists, ignored findings and settings, as a plain client uses them."""
+
+import pytest
+
+from tests.server.editor import PULLING, RefusedError
+
+REFRESH = "workspace/diagnostic/refresh"
+
+
+def test_words_and_ignores_hold_at_once_after_a_restart_and_in_check(launch, tmp_path, home, cli):
+    (tmp_path / ".ngram-lsp.toml").touch()
+    words = tmp_path / "my words.txt"
+    words.write_text("# places\nAldmere")
+    (link := home / "config" / "ngram-lsp" / "words.txt").parent.mkdir(parents=True)
+    link.symlink_to(words)
+    path = tmp_path / "a letter.txt"
+    first = launch().initialize()
+    note = first.open(
+        "We recieve it. The goverment’s plan is seperate. It is wierd.", uri=path.as_uri()
+    )
+    other = first.open("The goverment has left.", uri="untitled:1")
+    assert note.underlined() == ["recieve", "goverment’s", "seperate", "wierd"]
+
+    note.run("goverment’s", "your word list")
+    first.hear(REFRESH)
+    assert other.underlined() == []
+    note.run("seperate", "project's word list")
+    note.run("recieve", "Ignore")
+    note.edit(0, 0, "A new paragraph.\n\n")
+    assert note.underlined() == ["wierd"]
+
+    second = launch().initialize()
+    assert second.open(note.text, uri=note.uri).underlined() == ["wierd"]
+    path.write_text(note.text, encoding="utf-8")
+    assert cli("check", "--format", "json", path).stdout.count('"code"') == 1
+    second.execute("ngram-lsp.addWord", "wierd")
+    assert note.underlined() == []
+    assert words.read_text() == "# places\nAldmere\ngoverment\nwierd\n"
+    assert (tmp_path / ".ngram-lsp" / "words.txt").read_text() == "seperate\n"
+
+    thanks = first.open("Thank you very much. Thank you very ")
+    thanks.run("much", "Never suggest", triggerKind=1)
+    assert "much" not in thanks.words()
+
+
+def test_ignoring_a_finding_that_has_moved_is_refused(editor):
+    note = editor.open("We recieve it.")
+    ignore = note.actions("recieve")[-1]["command"]
+    note.edit(3, 10, "beleive")
+    with pytest.raises(RefusedError, match="has changed"):
+        editor.execute(ignore["command"], *ignore["arguments"])
+
+
+def test_settings_arrive_by_every_route(launch, tmp_path):
+    watching = {"dynamicRegistration": True, "relativePatternSupport": True}
+    workspace = PULLING["workspace"] | {"configuration": True, "didChangeWatchedFiles": watching}
+    editor = launch().initialize(
+        PULLING | {"workspace": workspace}, initializationOptions={"completion": False}
+    )
+    assert "**/.ngram-lsp.toml" in str(editor.hear("client/registerCapability"))
+    editor.hear("workspace/configuration")
+    note = editor.open("We recieve it. Thank you very ")
+    assert (note.underlined(), note.words()) == (["recieve"], [])
+
+    editor.notify("workspace/didChangeConfiguration", settings={"ngram-lsp": {"enabled": False}})
+    editor.hear(REFRESH)
+    note.edit(0, 2, "They all")
+    note.cursor = len(note.text)
+    assert (note.underlined(), note.words(), note.ghost(), note.hover()) == ([], [], [], None)
+
+    editor.settings = {"sensitivty": "high"}
+    editor.notify("workspace/didChangeConfiguration", settings=None)
+    editor.hear(REFRESH)
+    assert (note.underlined(), note.words()[0]) == (["recieve"], "much")
+    [warning] = editor.messages()
+    assert "sensitivty" in warning
+
+    (tmp_path / ".ngram-lsp.toml").write_text('disable = ["misspelling"]\n"[a](command:b)" = 1')
+    editor.notify("workspace/didChangeWatchedFiles", changes=[])
+    editor.hear(REFRESH)
+    assert note.underlined() == []
+    assert "[a] (command:b)" in editor.messages()[1]
