@@ -27,9 +27,8 @@ def exit_on_termination() -> None:
 
 
 def show(lines: Iterable[str], err: bool = False) -> None:
-    stream = click.get_text_stream("stderr" if err else "stdout", "utf-8", "backslashreplace")
     for line in lines:
-        click.echo(safe(line), stream)
+        click.echo(safe(line), err=err)
 
 
 def warn(problem: str) -> None:

@@ -25,7 +25,7 @@ MOST_WORDS = 50_000_000  # all of it is held in memory
 TOO_MUCH = f"past the personal model's limit of {MOST_WORDS:,} words; `train -o` has none"
 
 _COPIED = 200  # characters; nobody writes so long a paragraph twice alike
-_BATCH_WORDS = 300_000
+_BATCH_WORDS = 1_500_000
 
 
 class PersonalText:

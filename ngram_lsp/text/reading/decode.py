@@ -6,8 +6,6 @@ import math
 from collections.abc import Iterator
 from typing import IO, AnyStr, NamedTuple
 
-from charset_normalizer import from_bytes
-
 from ngram_lsp.errors import UserError
 
 LONGEST_LINE = 64 << 20
@@ -30,8 +28,16 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded:
     """Raises UserError, for the caller to put a name before, if the bytes are not text."""
+    from charset_normalizer import from_bytes
+
+    # Its judgement of how messy text looks is slow, and wrong on short text, so none is asked for.
     matches = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        data,
+        steps=1,
+        chunk_size=8,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
     )
     match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
