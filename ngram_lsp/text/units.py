@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 from ngram_lsp.arrays import Ints
+from ngram_lsp.errors import UserError
 from ngram_lsp.markers import END_ID, RESERVED, START_ID, UNKNOWN
 from ngram_lsp.text.chunks import APOSTROPHES
 from ngram_lsp.text.numbering import Numbering
@@ -28,6 +29,12 @@ class Splitter(Protocol):
     keys: list[str]  # as counted
 
     def read(self, paragraphs: Sequence[str], /) -> Tokens: ...
+
+
+def reading_of(unit: str, pretokenized: bool) -> Reading:
+    if unit not in ("word", "char") or (unit == "char" and pretokenized):
+        raise UserError("The unit is word or char, and pretokenized text is in words.")
+    return "char" if unit == "char" else "pretokenized" if pretokenized else "prose"
 
 
 def splitter_for(reading: Reading, abbreviations: Collection[str] = ()) -> Splitter:

@@ -1,0 +1,106 @@
+"""ngram-lsp compare"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from ngram_lsp.cli import _analysis as analysis
+from ngram_lsp.cli import _ngram_options as ngram
+from ngram_lsp.cli._terminal import progress_bar
+from ngram_lsp.files import replacing
+from ngram_lsp.lm.options import MAX_ORDER, SMOOTHINGS, Smoothing
+from ngram_lsp.project.sources import is_corpus_file
+from ngram_lsp.text.reading.walk import walk
+from ngram_lsp.text.units import reading_of, splitter_for
+from ngram_lsp.toolkit.comparison import Result, compare
+from ngram_lsp.toolkit.plot import plot
+from ngram_lsp.training.ngrams import read_corpus
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=analysis.FILE, metavar="PATH...")
+@click.option("--held-out", type=analysis.FILE, help="Judge on this.  [default: a tenth of PATHs]")
+@click.option(
+    "--order",
+    type=click.IntRange(1, MAX_ORDER),
+    default=4,
+    show_default=True,
+    metavar="N",
+    help="Try every order up to this.",
+)
+@click.option(
+    "--smoothing",
+    "smoothings",
+    type=click.Choice(SMOOTHINGS),
+    multiple=True,
+    help="Try only these; repeat it for each.",
+)
+@click.option("--svg", "--plot", "-o", type=analysis.OUTPUT, help="Draw the plot in this file.")
+@click.option("--unit", type=click.Choice(["word", "char"]), default="word", help="The token.")
+@ngram.min_count
+@ngram.memory
+@analysis.pretokenized_option
+@analysis.json_option
+def command(
+    paths: tuple[Path, ...],
+    held_out: Path | None,
+    smoothings: tuple[Smoothing, ...],
+    svg: Path | None,
+    unit: str,
+    pretokenized: bool,
+    as_json: bool,
+    **given: int | None,
+) -> None:
+    """Compare estimators and orders by held-out perplexity."""
+    options = ngram.given_options(**given)
+    with progress_bar() as progress:
+        corpus = read_corpus(
+            analysis.documents_in(_files(paths), pretokenized),
+            options,
+            splitter_for(reading_of(unit, pretokenized)),
+            held_out=analysis.documents_in([held_out], pretokenized) if held_out else None,
+        )
+        results = compare(corpus, options, list(dict.fromkeys(smoothings)) or SMOOTHINGS, progress)
+    if as_json:
+        analysis.echo_json([_as_json(result) for result in results])
+    else:
+        _show(results, options.order)
+    if svg:
+        with replacing(svg) as file:
+            file.write(plot(results).encode())
+
+
+def _files(paths: Sequence[Path]) -> Iterator[Path]:
+    def skipped(path: Path, reason: str) -> None:
+        analysis.notice(f"Skipped {path}: {reason}")
+
+    return walk(paths, wanted=is_corpus_file, skipped=skipped)
+
+
+def _as_json(result: Result) -> dict[str, object]:
+    return {
+        "smoothing": result.smoothing,
+        "order": result.order,
+        "perplexity": result.totals.perplexity,
+        "cross_entropy": result.totals.cross_entropy,
+        "is_probability": result.smoothing != "backoff",
+        "parameters": result.parameters,
+    }
+
+
+def _show(results: Sequence[Result], orders: int) -> None:
+    totals = results[0].totals
+    click.echo(f"Perplexity on {totals.tokens:,} held-out tokens, {totals.oov_rate:.1%} unknown\n")
+    rows = [["", *(f"{order}-gram" for order in range(1, orders + 1))]]
+    for smoothing, row in groupby(results, lambda result: result.smoothing):
+        label = smoothing + " *" * (smoothing == "backoff")
+        rows.append([label, *(f"{result.totals.perplexity:,.1f}" for result in row)])
+    analysis.echo_table(rows)
+    proper = [result for result in results if result.smoothing != "backoff"]
+    if len(proper) < len(results):
+        click.echo(f"\n* {analysis.NOT_A_PROBABILITY}")
+    if proper:
+        best = min(proper, key=lambda result: result.totals.perplexity)
+        click.echo(f"\nBest: --smoothing {best.smoothing} --order {best.order}")

@@ -1,0 +1,1 @@
+"""Judging and exploring models: what the analysis commands and the Python API share."""
