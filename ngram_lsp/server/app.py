@@ -44,6 +44,8 @@ def _route_lifecycle(session: Session, checking: Checking) -> None:
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
+        if isinstance(params.process_id, int) and params.process_id > 0:
+            server.end_with(params.process_id)
         session.follow_folders()
         configuration.start_with(params.initialization_options)
         if checking.is_pulled:

@@ -41,6 +41,7 @@ class Buffer:
         self.is_examined = False  # only gathering the findings is left, as a slice of its own
         self._needs_reload = False
         self._is_refused = False
+        self._has_failed = False  # ever: the writer is told once, not at every keystroke
         self._is_open = True
 
     @property
@@ -110,13 +111,15 @@ class Buffer:
         """A failure may leave the analysis half updated, so the next edit starts it afresh."""
         try:
             yield
-        except UserError as refusal:
-            self._document, self._is_refused = None, True
-            self._workspace.report(f"{self.path or self.uri} is not checked: {refusal}")
         except Exception as error:
             self._document, self._is_refused = None, True
-            log_failure(error)
-            self._workspace.report(f"{self.path or self.uri} could not be checked; see the log.")
+            if self._has_failed:
+                return
+            self._has_failed, reason = True, str(error)
+            if not isinstance(error, UserError):
+                log_failure(error)
+                reason = "an internal error; the server's log says where"
+            self._workspace.report(f"{self.path or self.uri} is not checked: {reason}")
 
 
 def _encodable(text: str) -> str:

@@ -172,6 +172,20 @@ class Server(LanguageServer):
     def report_server_error(self, error: Exception, source: Any) -> None:
         log_failure(sys.exception() or error)
 
+    def end_with(self, editor: int) -> None:
+        """End when that process does, even if a child of it keeps our input open."""
+        loop = asyncio.get_running_loop()
+
+        def wait() -> None:
+            import psutil
+
+            # An editor outside our container has no process here. The loop may have closed.
+            with suppress(psutil.Error, RuntimeError):
+                psutil.Process(editor).wait()
+                loop.call_soon_threadsafe(self.protocol.finished.set)
+
+        threading.Thread(target=wait, daemon=True).start()
+
     def serve_stdio(self) -> int:
         """Serve until the editor says `exit` or goes away, and give the exit status."""
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)

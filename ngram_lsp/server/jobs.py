@@ -9,7 +9,7 @@ import os
 import sys
 import uuid
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
 from lsprotocol import types
@@ -23,6 +23,7 @@ Report = Callable[[str, float], None]
 # The working directory is the workspace: -P keeps its files from being imported.
 _OURSELVES = (sys.executable, "-P", "-m", "ngram_lsp")
 _CLEAN_UP_SECONDS = 3
+_NICENESS = 5
 
 
 async def run_job(
@@ -43,6 +44,7 @@ async def run_job(
         )
         assert process.stdout and process.stderr
         try:
+            _give_way_to_typing(process)
             summary, complaints, status = await asyncio.gather(
                 asyncio.to_thread(_follow, process.stdout, report, loop),
                 asyncio.to_thread(process.stderr.read),
@@ -66,6 +68,16 @@ def _follow(output: Iterable[str], report: Report, loop: asyncio.AbstractEventLo
             case {"summary": text} | str(text):
                 summary.append(text.strip())
     return "\n".join(summary)
+
+
+def _give_way_to_typing(process: Popen[str]) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        if sys.platform == "win32":
+            psutil.Process(process.pid).nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            psutil.Process(process.pid).nice(_NICENESS)
 
 
 async def _stop(process: Popen[str]) -> None:

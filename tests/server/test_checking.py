@@ -58,6 +58,13 @@ def test_nothing_is_underlined_while_a_sound_sentence_is_typed(editor):
     assert editor.messages() == []
 
 
+@pytest.mark.parametrize(
+    "text", ["The weather was", "We walked to the ", "I think that we should go to a"]
+)
+def test_no_finding_rests_on_a_sentence_end_not_yet_typed(editor, text):
+    assert editor.open(text).underlined() == []
+
+
 @pytest.mark.parametrize("event", ["moves on", "edits elsewhere", "saves", "pauses"])
 def test_the_word_being_typed_waits_until_the_writer(editor, event):
     note = editor.open("We will reciev")
@@ -118,6 +125,17 @@ def test_a_long_check_gives_way_and_answers_for_the_newest_text(editor):
     assert [found["range"]["start"] for found in editor.result(check)["items"]] == [
         {"line": 33_001, "character": 3}
     ]
+    note.notify("didClose")
+
+
+def test_a_flood_of_findings_is_cut_with_one_notice(editor):
+    note = editor.open("We recieve it.\n\n" * 5100)
+    assert note.diagnostics()[-1]["range"]["start"]["line"] == 2 * 4999
+    note.type("Yes. ")
+    found = note.diagnostics()
+    assert (len(found), found[-1]["range"]["start"]["line"]) == (5000, 2 * 5099)
+    [notice] = editor.messages()
+    assert "5,000" in notice
     note.notify("didClose")
 
 

@@ -1,6 +1,8 @@
 """Whatever it is sent, the server gives the protocol's answer and lives."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from lsprotocol import types
@@ -108,6 +110,14 @@ def test_a_whole_life_with_nothing_of_the_writers_in_the_log(launch):
     assert editor.process.wait(30) == 0
     assert editor.logged()
     assert SECRET not in editor.logged()
+
+
+def test_the_server_ends_with_the_editors_process_though_its_input_stays_open(launch):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as parent:
+        editor = launch().initialize(processId=parent.pid)
+        assert editor.open("Thank you very ").words()
+        parent.kill()
+    assert editor.process.wait(30) == 1
 
 
 def test_a_fault_in_the_analysis_loses_no_edit_and_logs_no_text(monkeypatch, capsys):

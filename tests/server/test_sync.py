@@ -68,6 +68,21 @@ def test_settled_findings_equal_those_of_a_fresh_open(editor_in, encoding, langu
     assert not editor.logged()
 
 
+def test_a_document_past_the_limit_is_refused_once_and_checked_when_it_fits(monkeypatch):
+    monkeypatch.setattr("ngram_lsp.text.prose.MAX_CHARACTERS", 20)
+    told = []
+    item = types.TextDocumentItem("untitled:1", "plaintext", 1, "Short.")
+    buffer = Buffer(item, Workspace(notify=told.append), "utf-16")
+    assert buffer.document()
+    for text in ("Far too long for the limit.", "Far too long for the limit, still."):
+        buffer.apply(2, [types.TextDocumentContentChangeWholeDocument(text)])
+        assert (buffer.text, buffer.document(), buffer.advance()) == (text, None, [])
+    [refusal] = told
+    assert "limit is 20" in refusal
+    buffer.apply(3, [types.TextDocumentContentChangeWholeDocument("We recieve it.")])
+    assert [issue.text for issue in buffer.document().issues()] == ["recieve"]
+
+
 def test_replacing_everywhere_at_once(editor):
     note = editor.open("We recieve it.\n" * 300)
     assert note.underlined()
