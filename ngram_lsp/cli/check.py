@@ -11,7 +11,8 @@ import click
 
 from ngram_lsp.cli._checking import STDIN, Run
 from ngram_lsp.cli._reports import FORMATS, renderer
-from ngram_lsp.cli._reports.checked import counted, tally
+from ngram_lsp.cli._reports.checked import tally
+from ngram_lsp.cli._terminal import counted
 from ngram_lsp.project.fixing import CONFIDENT
 from ngram_lsp.text.formats import LANGUAGE_IDS
 from ngram_lsp.writing.preferences import Code, Dialect, Sensitivity

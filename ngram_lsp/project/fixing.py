@@ -12,7 +12,7 @@ from ngram_lsp.files import replacing
 from ngram_lsp.project.issue import Fix, Issue
 from ngram_lsp.project.paths import absolute, confined
 
-CONFIDENT = 0.95
+CONFIDENT = 0.98
 
 
 def confident_fixes(issues: Iterable[Issue], encoding: str, least: float = CONFIDENT) -> list[Fix]:

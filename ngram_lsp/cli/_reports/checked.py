@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from ngram_lsp.cli._terminal import counted
 from ngram_lsp.project.document import Document
 from ngram_lsp.project.issue import Issue
 from ngram_lsp.project.paths import name_within
@@ -34,10 +35,6 @@ class Checked:
     def _line_starts(self) -> list[int]:
         ends = re.finditer(r"\r\n?|\n", self.document.prose.source)
         return [0, *(match.end() for match in ends)]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def tally(codes: Counter[str]) -> str:

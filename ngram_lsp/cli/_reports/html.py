@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ngram_lsp.cli._reports.checked import HINT, Checked, counted, tally
-from ngram_lsp.cli._terminal import safe
+from ngram_lsp.cli._reports.checked import HINT, Checked, tally
+from ngram_lsp.cli._terminal import counted, safe
 from ngram_lsp.markers import GAP
 from ngram_lsp.project.issue import Issue
 from ngram_lsp.writing.draft import Draft
