@@ -49,11 +49,13 @@ _OPEN_MATHS = gap_until(r"\$\$|\n[ \t]*\n")
 PROSE: Rules = Rules(
     (r"\n[ \t]*+>[ \t>]*", becomes("\n")),
     # Code, with the role that MyST or Sphinx may put before it.
-    (r"`(?P<ticks>`{0,9}+)(?!`)(?:[^`]++|(?!`(?P=ticks)(?!`))`++)*+`(?P=ticks)", gap),
+    (r"`(?<!``)(?P<ticks>`{0,9}+)(?!`)(?:[^`]++|(?!`(?P=ticks)(?!`))`++)*+`(?P=ticks)", gap),
     (r"``*+[^\s`]*", gap),
     (r":[a-z_]{1,20}:`[^`]*+`", gap),
     (r"\{[a-z:-]{1,20}\}`[^`]*+`", gap),
-    # Emphasis.
+    # Emphasis. A lone letter in italics is a variable.
+    (r"\*(?<![\w*]\*)[^\W_]\*(?![\w*])", gap),
+    (r"_(?<!\w_)[^\W_]_(?!\w)", gap),
     (r"\*(?<!\S\*)\**+(?!\S)", keep),
     (r"\*(?<=[^\W_]\*)\**+(?=[^\W_])", _stars),
     (r"\*\**", skip),

@@ -55,6 +55,9 @@ _INLINE: Rules = Rules(
     (_marked("~", "code"), gap),
     (r"=(?<!\S=)[^\s=]++", gap),
     (r"~(?<!\S~)[^\s\d~]\S*", gap),
+    # A lone letter in bold or italics is a key or a variable.
+    *((rf"{mark}(?<!\S{mark})[^\W_]{mark}(?!\w)", gap) for mark in (r"\*", "/")),
+    (r"-\*-(?:[^\n*]|\*(?!-))*+\*-", gap),  # Emacs's file variables
     *((_marked(mark, name), inside(name, lambda: _INLINE)) for name, mark in _EMPHASIS.items()),
     (r"`[^\s`']++['`]", gap),
     (r"\{\{\{[^{}]*+\}\}\}", gap),

@@ -26,8 +26,8 @@ def after_unwrapped_line(next_line: str) -> str:
     )
 
 
-_ITEM = regex(r"^[ \t>]*+(?:[-*+•‣◦]|\d{1,3}[.)]|\(\d{1,3}\)|[a-z]\))[ \t]++(?:\[[ xX]\][ \t])?")
-_MAY_HAVE_ITEM = regex(r"\n[ \t>]*+(?:[-*+•‣◦(\d]|[a-z]\))")
+_ITEM = regex(r"^[ \t>]*+(?:[-*+•‣◦]|\d{1,3}[.)]|[a-z]\))[ \t]++(?:\[[ xX]\][ \t])?")
+_MAY_HAVE_ITEM = regex(r"\n[ \t>]*+(?:[-*+•‣◦\d]|[a-z]\))")
 _QUOTE_MARKS = regex(r"[ \t]*>[ \t>]*")
 _TITLE = regex(rf"[^\n]{{0,50}}[^\s,;-][ \t]*\n(?=[ \t]*+[^\sa-z].{{{_UNWRAPPED}}}.*\S)")
 _INLINE: Rules = Rules(

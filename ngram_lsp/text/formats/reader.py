@@ -6,6 +6,7 @@ passages need reading again, and those after them until one starts as it did bef
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ngram_lsp.markers import GAP
@@ -32,12 +33,13 @@ class Rules:
 
     def __init__(self, *rules: tuple[str, Action]) -> None:
         self.rules = rules
-        self.pattern = regex(
-            "|".join(f"{pattern}(?P<_{index}>)" for index, (pattern, _) in enumerate(rules)),
-        )
         self.actions: dict[str | None, Action] = {
             f"_{index}": action for index, (_, action) in enumerate(rules)
         }
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return regex("|".join(f"{rule[0]}(?P<_{index}>)" for index, rule in enumerate(self.rules)))
 
 
 class Reader:

@@ -18,6 +18,7 @@ TEXT = [
     ("It was late\n- too late - to go", "It was late - too late - to go"),
     ("It was in\n1984. Then we left.", "It was in 1984. Then we left."),
     ("a well-\nknown tune -\nand more", "a well-known tune - and more"),
+    ("Two things:\n(1) this and\n(2) that", "Two things: (1) this and (2) that"),
     ("Title\n=====\nBody", "Title ¶ Body"),
     ("a _very_ *odd* `x y` my_name 2 * 3", "a very odd □ my_name 2 * 3"),
     ("cafe\u0301 co\u00adop\u00a0 a\fb", "café coop a b"),
@@ -34,6 +35,7 @@ MARKDOWN = [
         "It was unlikely, so not my_name, 2 * 3.",
     ),
     ("a*b", "a*b"),
+    ("On day _n_ or *m*, **u**nless", "On day □ or □, unless"),
     ("---\nslug: qzx\n\nlang: en\n---\nOne.\n\n---\n\nTwo.\n\n---\n", "One. ¶ Two."),
     ('+++\ntitle = "qzx"\n+++\nOne.', "One."),
     ("---\nslug: qzx\n\nNever closed.", "Never closed."),
@@ -131,6 +133,7 @@ ORG = [
     ("*One* /two/ =qzx= ~qzx~ and/or a/b, 1 + 2", "One two □ □ and/or a/b, 1 + 2"),
     ("[[qzx][A link]] [[qzx]] [cite:@qzx] <2020-01-01 Wed> $x$", "A link □ □ □ □"),
     ("#+BEGIN_SRC sh\nqzx\n\n- qzx\n#+END_SRC\n: qzx\n# qzx\nText", "Text"),
+    ("Press *t* for -*- qzx: t -*-\n#+RESULTS:\n| qzx |", "Press □ for □"),
     ("#+begin_src\nqzx\n* Heading", "Heading"),
     ("* A\nSCHEDULED: <qzx>\n:PROPERTIES:\n:ID: qzx\n:END:\nText", "A ¶ Text"),
     ("- [ ] One\n  two\n- term :: Is\n| a | b |\n|---+---|", "One two ¶ term ¶ Is ¶ a ¶ b"),
@@ -209,3 +212,12 @@ def test_deep_nesting_is_survived(language):
     for opening, closing in ["[]", "()", "{}", ("<b>", "</b>"), ("\\emph{", "}"), ("#emph[", "]")]:
         source = f"A {opening * 10_000}b{closing * 10_000}\n\nThe last words."
         assert read(source, language).endswith("The last words.")
+
+
+@pytest.mark.parametrize(
+    ("language", "scrap"),
+    [("markdown", "``\\"), ("html", "\\\\("), ("latex", "\\a{b c d e f g "), ("org", " *a")],
+)
+def test_a_long_run_of_unclosed_markup_does_not_stall(language, scrap):
+    # Searching for each one's partner in turn would take many minutes at this size.
+    assert read(f"A {scrap * 60_000}\n\nThe end.", language).endswith("The end.")
