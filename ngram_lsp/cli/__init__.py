@@ -1,7 +1,9 @@
 """The command line. Each command is the module of its name, imported only when it is run."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -38,3 +40,6 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="ngram-lsp")
 def main() -> None:
     """Complete and check prose with an n-gram language model, offline."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has a legacy code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -21,8 +21,9 @@ from ngram_lsp.writing.spelling.table import CandidateTable
 RATE = 0.05  # mistakes a word; more than writers make, so that little text gives many examples
 _CLEARANCE = 4  # tokens between two mistakes
 _ATTESTED_SHARE = 0.55  # of misspellings: taken from the language's list, where it has the word
-_SECOND_SLIP_SHARE = 0.1
+_SECOND_SLIP_SHARE = 0.15
 _HABIT_SHARE, _HABIT_REPEATS = 0.04, 3  # misspellings that the writer makes again
+_TEMPER = 0.75  # flattens the error model, so that the judge learns not to lean on it too hard
 _FAMILIARITY = 0.35  # a slip is likelier to yield, and to be left as, a common word
 
 
@@ -46,6 +47,8 @@ class Planter:
             self._attested[meant].append(typed)
         used = np.flatnonzero(lexicon.has(WORD) & (lexicon.counts > lexicon.total / 1e5))
         self._letters = sorted(set("".join(self._words[word] for word in used))) or ["e"]
+        self._words_seen = 0
+        self._chances_seen: dict[int, float] = defaultdict(float)
         self._read_the_table()
 
     def _read_the_table(self) -> None:
@@ -54,7 +57,7 @@ class Planter:
         typed, rows = table.rows(np.arange(self._models.base_size))
         traits, counts = table.traits[rows], self._speller.log10_counts
         meant, is_split = table.first[rows], table.second[rows] != NO_WORD
-        log10 = speller.channel_log10(table.log10(rows), traits)
+        log10 = _TEMPER * speller.channel_log10(table.log10(rows), traits)
         log10 += _FAMILIARITY * np.minimum(
             counts[typed] - np.log10(self._models.lexicon.total) + 4, 0.5
         )
@@ -69,6 +72,13 @@ class Planter:
         splits = rows[is_split][::-1]  # so that a word's best split is written last
         self._halves = np.full((len(self._words), 2), NO_WORD)
         self._halves[typed[is_split][::-1]] = np.c_[table.first[splits], table.second[splits]]
+        # Made of two real words, and of neither as a mere prefix or suffix.
+        affixes = self._speller.shapes.prefixes.keys() | self._speller.shapes.suffixes.keys()
+        is_whole = np.array([len(word) > 2 and word not in affixes for word in self._words])
+        is_whole &= self._is_plain & (counts > np.log10(self._models.lexicon.total) - 6)
+        is_whole |= counts > np.log10(self._models.lexicon.total) - 3.3
+        self._is_compound = is_whole[self._halves].all(axis=1) & (self._halves[:, 0] != NO_WORD)
+        self._is_compound &= np.array([len(word) > 5 for word in self._words])
 
     def plant(self, draft: Draft) -> list[Mistake]:
         """In order, and well apart."""
@@ -92,8 +102,10 @@ class Planter:
         is_common = lexicon.counts[ids] > lexicon.total / 300
         kinds: list[tuple[float, Floats, Callable[[Draft, int], Mistake | None]]] = [
             (0.30, weight * np.clip(lengths - 1, 0, 9) ** 1.3, self._misspell),
+            (0.01, plain * (lengths > 3), self._scramble),
             (0.30, weight * self._confusability[ids] ** 0.85, self._confuse),
-            (0.035, weight * np.maximum(least - 1, 0) ** 2 * (lengths > 2), self._split),
+            (0.02, weight * np.maximum(least - 1, 0) ** 2 * (lengths > 2), self._split),
+            (0.03, weight * self._is_compound[ids], self._split),
             (0.005, weight * (lengths > 2) * is_listed, self._split_anywhere),
             (0.025, compound, self._join),
             (0.015, compound * joins, self._join),
@@ -105,10 +117,12 @@ class Planter:
             (0.03, pair * np.roll(plain, 1), self._displace),
         ]
         self._pool = ids[plain]
-        # The rate at a token must not depend on the draft's length, so it is drawn, not shared out.
+        # Totals over every draft so far: a token's risk must not depend on its draft's length.
+        self._words_seen += is_word.sum()
         mistakes: list[Mistake] = []
-        for share, chances, make in kinds:
-            rate = RATE * share * is_word.sum() / max(chances.sum(), 1e-9)
+        for number, (share, chances, make) in enumerate(kinds):
+            self._chances_seen[number] += chances.sum()
+            rate = RATE * share * self._words_seen / (self._chances_seen[number] + 1)
             for token in np.flatnonzero(self._rng.random(len(ids)) < rate * chances).tolist():
                 if mistake := make(draft, token):
                     mistakes += self._with_habit(draft, mistake)
@@ -156,6 +170,15 @@ class Planter:
             return None
         return self._respelt(draft, token, typed, Kind.REPLACE)
 
+    def _scramble(self, draft: Draft, token: int) -> Mistake | None:
+        """As when the hands are on the wrong keys."""
+        letters = draft.word(draft.ids[token])
+        typed = "".join(
+            self._pick(self._letters if self._rng.random() < 0.7 else letters) for _ in letters
+        )
+        is_gibberish = typed.isalpha() and self._models.id(typed) == UNKNOWN_ID
+        return self._respelt(draft, token, typed, Kind.REPLACE) if is_gibberish else None
+
     def _slip(self, word: str) -> str:
         """One slip, drawn from the error model."""
         errors = self._speller.errors
@@ -168,7 +191,7 @@ class Planter:
                 errors.terms[0, kind, first, second, left]
                 + errors.terms[1, kind, first, second, right]
             )
-            return 10 ** terms.astype(np.float64).ravel()
+            return 10 ** (_TEMPER * terms.astype(np.float64).ravel() - 0.3 * (kind >= ADD))
 
         options = [
             rates(SWAP, here, after, before, beyond)[:-1],

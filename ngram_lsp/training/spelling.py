@@ -22,7 +22,7 @@ from ngram_lsp.writing.spelling.table import CandidateTable, is_tabled
 _AFFIXES = 40
 _LONGEST_AFFIX = 6
 # A candidate with worse log10 odds than these, before context, is never borne out by context.
-_HOPELESS = -5.0
+_HOPELESS = -5.3
 
 
 def add_spelling(model: Model, language: Language, progress: Progress) -> Model:

@@ -1,6 +1,7 @@
 """All that a full model holds besides its word n-grams."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ngram_lsp.lm.pruning import prune_to
 from ngram_lsp.lm.quantising import quantise
 from ngram_lsp.markers import START_ID
 from ngram_lsp.training.classes import learn_classes
+from ngram_lsp.training.contrast import learn_contrast
 from ngram_lsp.training.fit_checker import fit_checker
 from ngram_lsp.training.fit_mixture import Document, Source, fit_mixture
 from ngram_lsp.training.language import Language
@@ -20,12 +22,14 @@ from ngram_lsp.training.ngrams import Corpus
 from ngram_lsp.training.spelling import add_spelling
 from ngram_lsp.training.topics import learn_topics
 from ngram_lsp.writing import classes
-from ngram_lsp.writing.checking import judge
+from ngram_lsp.writing.checking import contrast, judge
 from ngram_lsp.writing.lexicon import WORD, Lexicon
 from ngram_lsp.writing.mixture import prediction, topics
+from ngram_lsp.writing.models import Models
 
 _CLASSES = 512
 _CLASS_NGRAMS = 1_200_000
+_CONTRAST_TOKENS = 20_000_000  # from less text it does no better than the n-grams
 _SAMPLE_TOKENS, _SAMPLE_PIECES = 8_000_000, 1000
 
 
@@ -42,7 +46,13 @@ def learn_tables(
     lexicon = Lexicon(model)
     learned = dict(add_spelling(model, language, progress).sections)
     progress("Learning word classes", 0.0)
-    learned[classes.SECTION] = _class_model(ids, lexicon.counts).to_arrays()
+    class_model = _class_model(ids, lexicon.counts)
+    learned[classes.SECTION] = class_model.to_arrays()
+    if len(ids) >= _CONTRAST_TOKENS:
+        models, examples = Models(replace(model, sections=learned)), len(ids) // 3
+        learned[contrast.SECTION] = learn_contrast(
+            models, class_model.of_word, ids, examples, progress
+        )
     progress("Learning topics", 0.0)
     if vectors := learn_topics(ids, lexicon.has(WORD)):
         learned[topics.SECTION] = vectors

@@ -1,16 +1,19 @@
 """An open document as one stream of word ids, kept up to date paragraph by paragraph."""
 
+from array import array
 from collections.abc import Sequence
 
 import numpy as np
 
-from ngram_lsp.arrays import Ints
+from ngram_lsp.arrays import Ints, bounds_of
 from ngram_lsp.markers import UNKNOWN, UNKNOWN_ID
 from ngram_lsp.text.tokens import Tokenizer
 from ngram_lsp.writing.lexicon import shape_of
 from ngram_lsp.writing.models import Models
 
 _SPARE_NEW_WORDS = 500
+_REMEMBERED_FORMS = 2000  # the paragraph being typed is read again at every keystroke
+_PARAGRAPHS_AT_ONCE = 200
 
 
 class Draft:
@@ -29,14 +32,14 @@ class Draft:
         self.new_words: list[str] = []
         self._new_ids: dict[str, int] = {}
         self.counts: Ints = np.zeros(models.size, np.int32)  # by id; may have spare room
+        self._forget_forms()
         self.splice(0, 0, paragraphs)
 
     def splice(self, first: int, removed: int, added: Sequence[str]) -> None:
         """Put `added` in the place of `removed` paragraphs, from the one at `first`."""
-        tokenizer = Tokenizer(self.models.lexicon.abbreviations)
-        tokens = tokenizer.read(added, offsets=True)
-        ids = np.array([self._number(key) for key in tokenizer.keys], np.int32)[tokens.forms]
-        shapes = np.array([shape_of(form) for form in tokenizer.forms], np.uint8)[tokens.forms]
+        batches = range(0, len(added) or 1, _PARAGRAPHS_AT_ONCE)
+        parts = [self._read(added[i : i + _PARAGRAPHS_AT_ONCE]) for i in batches]
+        ids, shapes, starts, ends, sizes = map(np.concatenate, zip(*parts, strict=True))
         start, stop = self.bounds[first], self.bounds[first + removed]
 
         if (missing := self.size - len(self.counts)) > 0:
@@ -48,13 +51,14 @@ class Draft:
             return np.concatenate([old[:start], new, old[stop:]], dtype=old.dtype)
 
         self.ids, self.shapes = spliced(self.ids, ids), spliced(self.shapes, shapes)
-        self.starts = spliced(self.starts, tokens.starts)
-        self.ends = spliced(self.ends, tokens.ends)
+        self.starts, self.ends = spliced(self.starts, starts), spliced(self.ends, ends)
         later = self.bounds[first + removed + 1 :] + (len(ids) - (stop - start))
-        self.bounds = np.concatenate([self.bounds[:first], tokens.bounds + start, later])
+        self.bounds = np.concatenate([self.bounds[:first], bounds_of(sizes) + start, later])
         self.paragraphs[first : first + removed] = added
         self.version += 1
-        self._drop_unused_words()
+        if len(self._tokenizer.forms) > _REMEMBERED_FORMS:
+            self._forget_forms()
+            self._drop_unused_words()
 
     @property
     def size(self) -> int:
@@ -76,6 +80,26 @@ class Draft:
     def written(self, token: int) -> str:
         """A token as the writer typed it."""
         return self.paragraphs[self.paragraph_of(token)][self.starts[token] : self.ends[token]]
+
+    @property
+    def apostrophe(self) -> str:
+        """The shape that the writer uses."""
+        sample = " ".join(self.paragraphs[:: len(self.paragraphs) // 100 + 1])
+        curly, straight = sample.count("’"), sample.count("'")
+        return "’" if curly > straight or (not straight and "“" in sample) else "'"
+
+    def _read(self, paragraphs: Sequence[str]) -> tuple[Ints, ...]:
+        """The ids, shapes, starts and ends of their tokens, and how many each has."""
+        tokenizer, known = self._tokenizer, len(self._form_ids)
+        tokens = tokenizer.read(paragraphs, offsets=True)
+        self._form_ids.extend(map(self._number, tokenizer.keys[known:]))
+        self._form_shapes.extend(map(shape_of, tokenizer.forms[known:]))
+        ids, shapes = (np.array(each)[tokens.forms] for each in (self._form_ids, self._form_shapes))
+        return ids, shapes, tokens.starts, tokens.ends, np.diff(tokens.bounds)
+
+    def _forget_forms(self) -> None:
+        self._tokenizer = Tokenizer(self.models.lexicon.abbreviations)
+        self._form_ids, self._form_shapes = array("i"), array("B")
 
     def _number(self, key: str) -> int:
         word = self.id(key)

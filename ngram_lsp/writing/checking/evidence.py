@@ -7,6 +7,7 @@ import numpy as np
 from ngram_lsp.arrays import Array, Floats, Ints
 from ngram_lsp.markers import END_ID, NUMBER, OPAQUE, START_ID, UNKNOWN_ID
 from ngram_lsp.text.chunks import CLOSE_QUOTE, HYPHEN, OPEN_QUOTE
+from ngram_lsp.writing.checking.contrast import Contrast
 from ngram_lsp.writing.checking.passages import Passages
 from ngram_lsp.writing.checking.repairs import REMOVED, Kind, Repairs
 from ngram_lsp.writing.checking.scorers import WordScorer, scorers
@@ -18,7 +19,7 @@ from ngram_lsp.writing.spelling.speller import NO_WORD, Speller
 
 # Columns that are read again later.
 GAIN, CHANNEL, SLIPS, KINDS, TYPED_SPELLING = 0, 1, 2, 3, 3 + len(Kind)
-COLUMNS = 82
+COLUMNS = 86
 
 _BEFORE, _AFTER = 4, 3  # tokens of context
 _TOPIC_REACH = 10  # content words on either side
@@ -28,14 +29,16 @@ _TRAITS = (
     speller.APOSTROPHE,
     speller.INFLECTION,
     speller.WELL_KNOWN,
+    speller.FAMILIAR,
 )
 
 
 def gather_evidence(text: Passages, repairs: Repairs) -> Floats:
     windows = _Windows(text.ids, repairs)
     by_word, by_class = (list(windows.compare(scorer)) for scorer in text.models.part(scorers))
+    gain = (by_word[0] + by_class[0]) / 2
     columns = [
-        (by_word[0] + by_class[0]) / 2,
+        gain,
         np.maximum(repairs.log10, -10),
         repairs.traits & speller.SLIPS,
         *(repairs.kind == kind for kind in range(len(Kind))),
@@ -45,6 +48,7 @@ def gather_evidence(text: Passages, repairs: Repairs) -> Floats:
         *by_class,
         *_of_the_neighbours(text, repairs),
         *_of_the_topic(text, repairs),
+        *_by_contrast(text, repairs, gain),
     ]
     return np.array(columns, np.float32).T
 
@@ -126,6 +130,22 @@ def _of_the_neighbours(text: Passages, repairs: Repairs) -> Iterator[Array]:
         yield text.has_capitals[beside]
         yield (near == find(HYPHEN)) * 1 - (near == find(quote))
     yield ids[repairs.position] == ids[repairs.position - 1]
+
+
+def _by_contrast(text: Passages, repairs: Repairs, gain: Floats) -> Iterator[Array]:
+    """The contrast model's gain for a replacement, and how well it finds each word to suit."""
+    is_replacement = repairs.kind == Kind.REPLACE
+    typed, meant = text.ids[repairs.position], np.where(is_replacement, repairs.first, UNKNOWN_ID)
+    commoner = _log10_rate(text.models, meant) - _log10_rate(text.models, typed)
+    if contrast := text.models.part(Contrast.of):
+        of_typed, of_meant = contrast.suitability(text.ids, repairs.position, (typed, meant))
+    else:
+        of_meant = (gain - commoner) * is_replacement / 2
+        of_typed = -of_meant
+    of_typed = of_typed * (typed != UNKNOWN_ID)
+    yield (of_meant - of_typed + commoner) * is_replacement
+    yield of_typed
+    yield of_meant * is_replacement
 
 
 def _topic_rows(models: Models) -> tuple[Ints, Ints]:

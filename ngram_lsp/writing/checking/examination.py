@@ -1,5 +1,7 @@
 """The part of checking that depends on a passage alone, and so is done once for each."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ngram_lsp.arrays import Array, Floats, Ints, bounds_of, ranges
@@ -7,13 +9,26 @@ from ngram_lsp.writing.checking.judge import Judge
 from ngram_lsp.writing.checking.passages import Passages
 from ngram_lsp.writing.checking.repairs import Kind
 from ngram_lsp.writing.checking.suspects import find_suspects
+from ngram_lsp.writing.checking.scorers import scorers
 from ngram_lsp.writing.draft import Draft
+from ngram_lsp.writing.models import Models
+from ngram_lsp.writing.spelling.speller import Speller
 
 _EVIDENT_ODDS = 0.5  # enough to read the neighbours as if the word were mended
 _REACH = 2  # tokens on either side whose case a mended word changes
 # Below these odds, nothing that the rest of the draft says will make a finding.
 _FAINTEST_ODDS = 0.003
-_FAINTEST_SHARE = 1e-4  # of the likeliest repair at the same word, to be kept as an alternative
+_FAINTEST_SHARE = 5e-4  # of the likeliest repair at the same word, to be kept as an alternative
+
+
+def prepare(models: Models) -> Iterator[None]:
+    """Load what `examine` needs, with a pause after each part."""
+    models.part(scorers)
+    yield
+    speller = models.part(Speller)
+    yield
+    _ = speller.used_words
+    yield
 
 
 def examine(draft: Draft, starts: Ints, stops: Ints, accepted: frozenset[str]) -> list[Array]:

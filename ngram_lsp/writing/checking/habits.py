@@ -24,9 +24,14 @@ _SHORTEST_OWN_WORD = 4
 class Habits:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._speller = draft.models.part(Speller)
+        self._pairs: Ints = np.zeros(0, np.int64)
+        self._pairs_version = -1
         self._own_words: list[str] = []
         self._nearest: dict[str, str | None] = {}
+
+    @property
+    def _speller(self) -> Speller:
+        return self._draft.models.part(Speller)
 
     def with_own_words(self, suspects: Array) -> Array:
         """Add a repair wherever an unknown word is one slip from a word of the writer's own."""
@@ -107,8 +112,7 @@ class Habits:
         asked = (firsts != NO_WORD) & (seconds != NO_WORD)
         firsts, seconds = firsts[asked], seconds[asked]
         wanted, places = np.unique(firsts.astype(np.int64) << 32 | seconds, return_inverse=True)
-        written = draft.ids[:-1].astype(np.int64) << 32 | draft.ids[1:]
-        written.sort()
+        written = self._written_pairs()
         counts = written.searchsorted(wanted, "right") - written.searchsorted(wanted)
         for extra in draft.models.extras:
             if extra.model.table.order > 1:
@@ -117,6 +121,14 @@ class Habits:
                 counts += is_held & (first != UNKNOWN_ID) & (second != UNKNOWN_ID)
         uses[asked] = counts[places]
         return uses
+
+    def _written_pairs(self) -> Ints:
+        draft = self._draft
+        if self._pairs_version != draft.version:
+            self._pairs = draft.ids[:-1].astype(np.int64) << 32 | draft.ids[1:]
+            self._pairs.sort()
+            self._pairs_version = draft.version
+        return self._pairs
 
     def _relatives(self, words: Ints) -> Ints:
         """Each word without its clitic, or else without its last letter, as a plural's stem is."""

@@ -38,6 +38,7 @@ class Passages:
             key = self.keys[i]
             stem = speller.stem(key)
             flags[i] |= WORD
+            exempt[i] |= speller.alphabet.isdisjoint(key)  # in another script
             if stem != key:
                 flags[i] |= lexicon.flags[models.base.vocabulary.id(stem)] & (LISTED | NAME)
             if models.extras:

@@ -39,7 +39,7 @@ class Kind(IntEnum):
 
 REMOVED = np.array([1, 1, 2, 2, 1, 1, 2, 1, 0, 1])  # how many typed words each kind replaces
 # The log10 odds that each kind needs from bigrams, to be worth a look at longer n-grams.
-_NEEDED = np.array([-2.6, -3.0, -3.0, -3.5, 0, -np.inf, -0.3, 0.0, 1.0, 1.2], np.float32)
+_NEEDED = np.array([-2.8, -3.0, -3.0, -3.5, 0, -np.inf, -0.3, 0.0, -0.2, 1.0], np.float32)
 _CLASS_SLACK = 1.2  # classes go first, as they are cheaper; word bigrams may add this much
 _UNLISTED_SLACK = 6.0
 _INSERTABLE = 14  # the commonest words

@@ -1,7 +1,5 @@
 """The word and class n-grams, behind one way of scoring word ids."""
 
-from functools import cached_property
-
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints
@@ -39,13 +37,10 @@ class ClassScorer(WordScorer):
         super().__init__(classes.table)
         self._class_of = classes.of_word.astype(np.int32)
         self._in_class = classes.log10_in_class[:]
-
-    @cached_property
-    def _pairs(self) -> Floats:
-        every = range(self.table.size)
-        with np.errstate(divide="ignore"):
-            pairs = np.log10([self.table.distribution([previous]) for previous in every])
-        return np.maximum(pairs.ravel(), _FLOOR)
+        unigrams, bigrams = self.table.levels[:2]
+        pairs = unigrams.backoff[:][:, None] + unigrams.log10[:]
+        pairs[self.table.split(2)] = bigrams.log10[:]
+        self._pairs = np.maximum(pairs.ravel(), _FLOOR)
 
     def alone(self, ids: Ints) -> Floats:
         return super().alone(self._class_of.take(ids)) + self._in_class.take(ids)

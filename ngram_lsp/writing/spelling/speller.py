@@ -20,12 +20,19 @@ NO_WORD = -1
 # Bits of `Candidate.traits`, above two that hold the number of slips.
 SLIPS = 3
 SOUNDS_ALIKE, HOMOPHONE, APOSTROPHE, INFLECTION, WELL_KNOWN = 4, 8, 16, 32, 64
+FAMILIAR = 128  # both words are so common that the fingers type either by habit
 
 SPACE_LOG10 = -1.5  # of a space dropped or added, on the error model's scale
 _ESTABLISHED = 25  # uses that make a word fit to suggest although no dictionary has it
 _COMMON_RATE = 1e-7  # words this frequent are looked for further from what was typed
 _SHORT_PART_RATES = {1: 2e-3, 2: 1e-4, 3: 2e-6}  # by length: how frequent half of a split must be
+_FAMILIAR_RATE = 2e-4
 _SHORTLIST = 16
+_FLOORS = {WELL_KNOWN: -0.5, APOSTROPHE: -0.6, HOMOPHONE: -1.0, FAMILIAR: -2.2, SOUNDS_ALIKE: -3.4}
+_FLOOR_BY_TRAITS = np.array(
+    [max([-99, *(log10 for bit, log10 in _FLOORS.items() if bits & bit)]) for bits in range(256)],
+    np.float32,
+)
 
 
 class Candidate(NamedTuple):
@@ -37,9 +44,7 @@ class Candidate(NamedTuple):
 
 def channel_log10(log10: Array, traits: Array) -> Array:
     """A rough P(typed | meant) that allows for mistakes of the ear as well as of the hand."""
-    floors = [-0.5, -0.7, -1.0, -3.0]
-    has = [(traits & trait) != 0 for trait in (WELL_KNOWN, APOSTROPHE, HOMOPHONE, SOUNDS_ALIKE)]
-    floored: Array = np.maximum(log10, np.select(has, floors, -np.inf))
+    floored: Array = np.maximum(log10, _FLOOR_BY_TRAITS.take(traits))
     return floored
 
 
@@ -63,13 +68,15 @@ def letter_indexes(models: Models) -> dict[str, Array]:
 class Speller:
     def __init__(self, models: Models) -> None:
         self._words, self._lexicon = models.base.vocabulary.words, models.lexicon
-        self._vocabulary = models.base.vocabulary
         self.arrays: Mapping[str, Array] = models.base.section(SECTION) or letter_indexes(models)
         self.errors = ErrorModel.from_arrays(self.arrays)
         self.shapes = shapes.WordShapes(models.base.section(shapes.SECTION))
         self.log10_counts = np.log10(self._lexicon.counts + np.float32(0.5), dtype=np.float32)
         self._common = LetterIndex(self._words, self.arrays, "common")
         self._rare = LetterIndex(self._words, self.arrays, "rare")
+        familiar = np.flatnonzero(self._lexicon.counts > _FAMILIAR_RATE * self._lexicon.total)
+        self._familiar = {self._words[word] for word in familiar.tolist()}
+        self.alphabet = frozenset("".join(self._familiar))
         self.candidates = lru_cache(maxsize=5000)(self.search)
 
     @cached_property
@@ -83,10 +90,10 @@ class Speller:
         distances = self._common.within(typed, 2 if widely and len(typed) > 3 else 1)
         if widely:
             distances |= self._rare.within(typed, 1)
-            if not distances and len(typed) > 7:
-                distances = self._common.within(typed, 3) | self._rare.within(typed, 2)
+            if len(typed) > 7 and 1 not in distances.values():
+                distances |= self._common.within(typed, 3) | self._rare.within(typed, 2)
         traits = dict.fromkeys(distances, 0)
-        sound = sound_of(typed)
+        sound, reach = sound_of(typed), len(typed) // 2 + 1 if widely else 1 + (len(typed) > 4)
         for trait, words in (
             (SOUNDS_ALIKE, self._stored("sounds", sound) if sound else []),
             (HOMOPHONE, homophones),
@@ -94,7 +101,7 @@ class Speller:
         ):
             for word in words:
                 distance = OSA.distance(typed, self._words[word])
-                if trait != SOUNDS_ALIKE or distance <= (len(typed) // 2 + 1 if widely else 2):
+                if trait != SOUNDS_ALIKE or distance <= reach:
                     distances[word], traits[word] = distance, traits.get(word, 0) | trait
         count = self.log10_counts.item
         shortlist = sorted(
@@ -161,4 +168,6 @@ class Speller:
             traits |= APOSTROPHE
         elif self.shapes.differ_by_suffix(typed, meant):
             traits |= INFLECTION
+        if traits & SLIPS == 1 and typed in self._familiar and meant in self._familiar:
+            traits |= FAMILIAR
         return Candidate(word, NO_WORD, self.errors.log10(meant, typed), traits)
