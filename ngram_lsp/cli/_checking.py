@@ -2,9 +2,10 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -23,6 +24,14 @@ from ngram_lsp.text.reading.decode import Decoded
 from ngram_lsp.text.reading.walk import walk
 
 STDIN = Path("-")
+
+_BATCH_CHARACTERS, _BATCH_FILES = 60_000, 50
+
+
+class _Opened(NamedTuple):
+    path: Path
+    decoded: Decoded
+    document: Document
 
 
 class Run:
@@ -84,7 +93,16 @@ class Run:
                 yield text.encode(encoding)
 
     def _checked(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Decoded, Checked]]:
-        for path in walk(paths, self._is_excluded, lambda path: knows(str(path)), self._skipped):
+        for batch in _batches(self._opened(paths)):
+            Document.check_together(each.document for each in batch)
+            for path, decoded, document in batch:
+                self.checked += 1
+                yield path, decoded, self._check(path, document)
+        if not self.checked and not self._errors:
+            _notice("There are no files to check.")
+
+    def _opened(self, paths: Sequence[Path]) -> Iterator[_Opened]:
+        for path in walk(paths, self._is_excluded, knows, self._skipped):
             with self._carrying_on():
                 if path == STDIN:
                     decoded = read_stream(sys.stdin.buffer, "Standard input")
@@ -92,22 +110,21 @@ class Run:
                     continue  # pre-commit names every changed file
                 else:
                     decoded = read_text(path)
-                file = self._check(path, decoded.text)
-                self.checked += 1
-                yield path, decoded, file
-        if not self.checked and not self._errors:
-            _notice("There are no files to check.")
+                yield _Opened(path, decoded, self._document(path, decoded.text))
 
-    def _check(self, path: Path, source: str) -> Checked:
-        if path == STDIN and self._stdin_filename:
-            path = self._stdin_filename
-        # Unnamed standard input counts as a file in the current folder.
-        self._workspace.models(path)
+    def _named(self, path: Path) -> Path:
+        """Standard input without a name counts as a file "-" in the current folder."""
+        return (self._stdin_filename or path) if path == STDIN else path
+
+    def _document(self, path: Path, source: str) -> Document:
+        self._workspace.models(self._named(path))  # an editor can do without one; this cannot
         try:
-            document = Document(self._workspace, source, path, self._language)
+            return Document(self._workspace, source, self._named(path), self._language)
         except UserError as error:
             raise UserError(f"{path}: {error}") from error
-        return Checked(path.as_posix(), document, document.issues())
+
+    def _check(self, path: Path, document: Document) -> Checked:
+        return Checked(self._named(path).as_posix(), document, document.issues())
 
     def _fixes(self, decoded: Decoded, file: Checked) -> list[Fix]:
         return confident_fixes(file.issues, decoded.encoding, self._min_confidence)
@@ -124,7 +141,7 @@ class Run:
             root = self._workspace.project_root(path)
             rewrite(path, decoded.encode(decoded.text), decoded.encode(source), root)
         self.fixed += len(fixes)
-        return self._check(path, source) if fixes else file
+        return self._check(path, self._document(path, source)) if fixes else file
 
     def _is_excluded(self, path: Path) -> bool:
         return self._matches_exclude(path) or self._workspace.is_excluded(path)
@@ -132,7 +149,7 @@ class Run:
     def _skipped(self, path: Path, reason: str) -> None:
         if not path.is_symlink():  # a folder that cannot be read
             self._fail(f"{path}: {reason}")
-        elif path.is_dir() or knows(str(path)):
+        elif path.is_dir() or knows(path):
             _notice(f"Skipped {path}: {reason}")
 
     @contextmanager
@@ -150,6 +167,19 @@ class Run:
         if problem not in self._errors:
             self._errors.add(problem)
             _notice(f"Error: {problem}")
+
+
+def _batches(files: Iterable[_Opened]) -> Iterator[list[_Opened]]:
+    """Small files in groups, and large ones alone."""
+    batch: list[_Opened] = []
+    size = 0
+    for file in files:
+        size += len(file.decoded.text)
+        if size > _BATCH_CHARACTERS or len(batch) == _BATCH_FILES:
+            yield batch
+            batch, size = [], len(file.decoded.text)
+        batch.append(file)
+    yield batch
 
 
 def _notice(message: str) -> None:

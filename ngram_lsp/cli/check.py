@@ -46,7 +46,7 @@ from ngram_lsp.writing.preferences import Code, Dialect, Sensitivity
 @click.option("--sensitivity", type=click.Choice(get_args(Sensitivity)), help="How much to flag.")
 @click.option("--dialect", type=click.Choice(get_args(Dialect)), help="The spelling to enforce.")
 @click.option(
-    "--disable", type=click.Choice(get_args(Code)), multiple=True, help="Turn a code off."
+    "--disable", type=click.Choice(get_args(Code)), multiple=True, help="Turn a code off too."
 )
 @click.option(
     "--language",

@@ -1,7 +1,10 @@
 """A document under its project's rules, alike for the server, the command line and the API."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ngram_lsp.errors import UserError
 from ngram_lsp.project.ignored import phrase_at
@@ -10,8 +13,10 @@ from ngram_lsp.project.workspace import Workspace
 from ngram_lsp.text.formats import format_for
 from ngram_lsp.text.prose import Prose
 from ngram_lsp.text.tokens import fold
-from ngram_lsp.writing.checking import Checker, Finding
 from ngram_lsp.writing.draft import Draft
+
+if TYPE_CHECKING:  # imported on first use, so that the first completion does not wait for it
+    from ngram_lsp.writing.checking import Checker, Finding
 
 
 class Document:
@@ -69,6 +74,17 @@ class Document:
         checker = self._active_checker()
         return checker is None or checker.advance()
 
+    @staticmethod
+    def check_together(documents: Iterable["Document"]) -> None:
+        """Spare many small documents the fixed cost of a check each. Their issues are the same."""
+        alike = defaultdict(list)
+        for document in documents:
+            if document.draft and (checker := document._active_checker()):
+                alike[document.draft.models, document.preferences].append(checker)
+        for checkers in alike.values():
+            if len(checkers) > 1:
+                checkers[0].examine_together(checkers)
+
     def issues(self) -> list[Issue]:
         """The findings that no directive silences and the writer has not ignored, in order."""
         checker = self._active_checker()
@@ -106,14 +122,16 @@ class Document:
                 )
         return issues
 
-    def _active_checker(self) -> Checker | None:
+    def _active_checker(self) -> "Checker | None":
         if self.draft is None or not self._is_checked:
             return None
         if self._checker is None:
+            from ngram_lsp.writing.checking import Checker
+
             self._checker = Checker(self.draft, self.preferences)
         return self._checker
 
-    def _fixes(self, edits: int, finding: Finding) -> tuple[Fix, ...]:
+    def _fixes(self, edits: int, finding: "Finding") -> tuple[Fix, ...]:
         if edits != self._edits:
             return ()
         index, start, end = finding.paragraph, finding.start, finding.end

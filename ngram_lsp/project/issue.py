@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ngram_lsp.project.ignored import Phrase, phrase_at
 from ngram_lsp.text.tokens import fold
-from ngram_lsp.writing.checking import Finding
 from ngram_lsp.writing.preferences import Code
+
+if TYPE_CHECKING:
+    from ngram_lsp.writing.checking import Finding
 
 
 class Fix(NamedTuple):
@@ -30,10 +32,10 @@ class Issue:
     message: str
     confidence: float
     suggestions: tuple[str, ...]
-    finding: Finding = field(repr=False, compare=False)
+    finding: "Finding" = field(repr=False, compare=False)
     paragraph: str = field(repr=False, compare=False)
     _clitics: tuple[str, ...] = field(repr=False, compare=False)
-    _find_fixes: Callable[[Finding], tuple[Fix, ...]] = field(repr=False, compare=False)
+    _find_fixes: Callable[["Finding"], tuple[Fix, ...]] = field(repr=False, compare=False)
 
     @cached_property
     def fixes(self) -> tuple[Fix, ...]:

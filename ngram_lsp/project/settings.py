@@ -35,7 +35,9 @@ class Settings:
 def combine(user: Layer, editor: Layer, project: Layer, options: Layer) -> Settings:
     """Later layers win, but excludes and macros add up, and an editor can always switch off."""
     layers = (user, editor, project, options)
-    values = user | editor | project | options
+    values = user | editor | project
+    disable = values.get("disable", frozenset()) | options.get("disable", frozenset())
+    values |= options | {"disable": disable}
     values["exclude"] = tuple(line for layer in layers for line in layer.get("exclude", ()))
     values["prose_macros"] = {
         name: arguments

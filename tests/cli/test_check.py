@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from ngram_lsp.cli import main
+from ngram_lsp.cli import _checking, main
 from ngram_lsp.project import text_files
 from ngram_lsp.project.document import Document
 from ngram_lsp.project.workspace import Workspace
@@ -58,6 +58,22 @@ def test_hints_alone_pass():
     write(".ngram-lsp.toml", "highlight-below = 0.01")
     assert {entry["code"] for entry in found("-", input=CLEAN)} == {"improbable-phrase"}
     assert check("-", input=CLEAN).exit_code == 0
+
+
+def test_disable_adds_to_the_setting():
+    write(".ngram-lsp.toml", 'disable = ["confused-word"]')
+    assert [entry["code"] for entry in found("-", input=LETTER)] == ["misspelling"]
+    assert found("-", "--disable", "misspelling", input=LETTER) == []
+
+
+def test_files_checked_together_get_the_findings_that_they_get_alone(monkeypatch):
+    monkeypatch.setattr(_checking, "_BATCH_FILES", 4)
+    write("other/.ngram-lsp.toml", "")
+    write("other/.ngram-lsp/words.txt", "recieve")
+    files = {"a.md": LETTER, "b.md": "", "c.md": TYPO * 3, "other/d.md": LETTER, "other/e.md": TYPO}
+    for name, text in files.items():
+        write(name, text)
+    assert found() == [entry for name in files for entry in found(name)] != []
 
 
 def test_json_counts_lines_and_code_points_from_one():
