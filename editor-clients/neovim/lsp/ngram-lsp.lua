@@ -25,6 +25,11 @@ return {
   root_dir = function(buffer, start)
     require('ngram-lsp.buffers').when_servable(buffer, start)
   end,
+  handlers = {
+    ['window/showMessage'] = function(_, params)
+      require('ngram-lsp.messages').show(params)
+    end,
+  },
   settings = { ['ngram-lsp'] = vim.empty_dict() },
   before_init = function(params, config)
     params.initializationOptions = config.settings['ngram-lsp']

@@ -25,7 +25,7 @@ end, {
 
 local group = vim.api.nvim_create_augroup('ngram-lsp', {})
 
--- Autocommands, so that a user's own on_attach and handlers cannot displace these.
+-- Autocommands, so that a user's own on_attach cannot displace these.
 local function on_our(event, callback)
   vim.api.nvim_create_autocmd(event, {
     group = group,
@@ -43,7 +43,7 @@ on_our('LspAttach', function(client, args)
 end)
 
 on_our('LspProgress', function(_, args)
-  require('ngram-lsp.commands').show_progress(args.data.params.value)
+  require('ngram-lsp.messages').show_progress(args.data.params.value)
 end)
 
 -- Neovim itself only logs a missing program.

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { commands, EventEmitter, window } from "vscode";
-import { LanguageClient, State } from "vscode-languageclient/node";
+import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import which from "which";
 import { activationEvents } from "../package.json";
 import { executeWithProgress } from "./progress";
@@ -93,6 +93,8 @@ export class Server {
         documentSelector: DOCUMENTS,
         initializationOptions: chosenSettings,
         outputChannel: this.output,
+        // A request cut short by a restart belongs in the log, not in a pop-up.
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: { workspace: { configuration: ({ items }) => items.map(chosenSettings) } },
       },
     );

@@ -1,12 +1,9 @@
 --- :NgramLsp
 local buffers = require('ngram-lsp.buffers')
+local say = require('ngram-lsp.messages').say
 local server = require('ngram-lsp')
 
 local M = {}
-
-local function say(message, level)
-  vim.notify('ngram-lsp: ' .. message, level or vim.log.levels.WARN)
-end
 
 --- The server reports success itself.
 local function execute(command, arguments)
@@ -24,7 +21,7 @@ end
 
 local function uri(path)
   path = path:match('^%%[:%a]*$') and vim.fn.expand(path) or path
-  return vim.uri_from_fname(vim.fs.normalize(vim.fn.fnamemodify(path, ':p'), { expand_env = false }))
+  return vim.uri_from_fname(vim.fn.fnamemodify(path, ':p'))
 end
 
 local subcommands = {}
@@ -59,7 +56,7 @@ end
 function subcommands.forget(paths)
   if #paths > 1 then
     say('forget takes one path at a time.')
-  elseif #paths == 1 or vim.fn.confirm('Erase all that ngram-lsp learned?', '&Yes\n&No', 2) == 1 then
+  elseif #paths == 1 or vim.fn.confirm('Erase all that was learned?', '&Yes\n&No', 2) == 1 then
     execute('forget', vim.tbl_map(uri, paths))
   end
 end
@@ -115,20 +112,6 @@ function M.complete(word, line)
   return vim.tbl_filter(function(name)
     return vim.startswith(name, word)
   end, names())
-end
-
----@param progress lsp.WorkDoneProgressReport
-function M.show_progress(progress)
-  local text = ''
-  if progress.kind ~= 'end' then
-    text = ('ngram-lsp: %s %d%% (:NgramLsp cancel)'):format(
-      progress.message or progress.title,
-      progress.percentage or 0
-    )
-  end
-  if vim.fn.mode() ~= 'c' then
-    vim.api.nvim_echo({ { text } }, false, {})
-  end
 end
 
 return M

@@ -13,6 +13,9 @@ local TAKE_SELECTED, TAKE_FIRST = vim.keycode('<C-y>'), vim.keycode('<C-n><C-y>'
 --- Where suggestions were last asked for or dismissed, so that neither is repeated there.
 local settled_at
 
+--- The word before the cursor was just accepted: offer what follows it, not its other endings.
+local has_accepted = false
+
 local function wants_menu()
   local has_engine = package.loaded['cmp'] or package.loaded['blink.cmp']
   return server.option('menu', not has_engine)
@@ -28,7 +31,7 @@ local function suggest()
   if menu.is_in_use() or vim.fn.mode() ~= 'i' then
     return
   end
-  if wants_menu() then
+  if wants_menu() and not has_accepted then
     menu.request(client)
   end
   ghost.request(client)
@@ -50,10 +53,12 @@ end
 
 -- Not mappings: this sees a key after mappings, so the writer's own Tab and Enter mappings (lists,
 -- snippets, bracket pairs) keep working, and reach us when they fall back to the plain key.
-vim.on_key(function(key)
+vim.on_key(function(key, typed)
+  has_accepted = has_accepted and typed == ''
   if (key == TAB or key == ENTER) and vim.fn.mode() == 'i' and server.client(0) then
     local keys = instead_of(key)
     if keys then
+      has_accepted = key == TAB
       vim.api.nvim_feedkeys(keys, 'in', true)
       return ''
     end
@@ -74,7 +79,9 @@ function M.attach(client, buffer)
   end
   on({ 'TextChangedI', 'TextChangedP' }, suggest)
   on('CompleteDone', function()
-    if vim.v.event.reason == 'accept' or vim.v.event.reason == 'cancel' then
+    if vim.v.event.reason == 'accept' then
+      has_accepted, settled_at = true, nil
+    elseif vim.v.event.reason == 'cancel' then
       ghost.hide()
       settled_at = cursor.place()
     end
