@@ -30,10 +30,14 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
+        except (BrokenPipeError, click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except (UserError, OSError) as error:
             raise _Failure(str(error)) from error
+        except Exception as error:
+            # Python would exit with 1, which from `check` means that there are findings.
+            sys.excepthook(type(error), error, error.__traceback__)
+            raise _Failure("This is a fault in ngram-lsp; please report it.") from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

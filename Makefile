@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test lint test-editors test-kenlm test-installation vsix model
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m compileall -q ngram_lsp
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/ngram-lsp complete "Thank you very "
+	$(BIN)/ngram-lsp complete "I look forward to hea"
+	$(BIN)/ngram-lsp check docs/sample.txt || test $$? -eq 1
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-editors: $(INSTALLED)
+	tests/editors/install .tools
+	$(BIN)/pytest -m editors tests/editors
+
+test-kenlm: $(INSTALLED)
+	tests/kenlm/install .tools/kenlm
+	KENLM=$(CURDIR)/.tools/kenlm $(BIN)/pytest -m kenlm tests/kenlm
+
+test-installation: $(INSTALLED)
+	$(BIN)/pytest -m installation tests/test_installation.py
+
+vsix:
+	cd editor-clients/vscode && npm ci && npm run package
+
+model: $(INSTALLED)
+	$(BIN)/pip install --quiet --editable '.[model]'
+	$(BIN)/python models/english/build.py "$(or $(CORPUS),$(error Give CORPUS=FOLDER))"
