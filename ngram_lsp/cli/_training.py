@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
-from ngram_lsp.cli._reports.checked import counted
-from ngram_lsp.cli._terminal import safe
+from ngram_lsp.cli._terminal import counted, safe
 from ngram_lsp.lm.model import Model
 from ngram_lsp.project.personal_store import spare_files
 from ngram_lsp.project.sources import Account, name_of

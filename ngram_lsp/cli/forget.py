@@ -7,10 +7,11 @@ import click
 
 from ngram_lsp.cli import _training
 from ngram_lsp.cli._terminal import progress_bar
-from ngram_lsp.project import personal_store
+from ngram_lsp.project import personal, personal_store
+from ngram_lsp.project.paths import absolute
 from ngram_lsp.project.retraining import WAITING, Trainer
-from ngram_lsp.project.sources import name_of
 from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.text.reading.streams import STDIN
 
 
 @click.command()
@@ -28,7 +29,7 @@ def command(paths: tuple[Path, ...], yes: bool) -> None:
     if paths:
         with progress_bar() as progress:
             outcome = Trainer(Workspace(notify=_training.warn), progress).forget(paths)
-        _training.show([f"Forgot {', '.join(map(name_of, paths))}."])
+        _training.show(map(_confirmation, paths))
         _training.show(_training.learned_lines(outcome))
         _training.show(_training.skipped_lines(outcome.account))
     else:
@@ -37,3 +38,11 @@ def command(paths: tuple[Path, ...], yes: bool) -> None:
         erased = personal_store.erase(lambda: _training.warn(f"{WAITING}."))
         _training.show(["Erased your personal model." if erased else "Nothing was stored."])
     _training.show(_training.leftover_lines())
+
+
+def _confirmation(path: Path) -> str:
+    if path == STDIN:
+        return "Forgot all piped text."
+    # A mistyped name inside a source cannot be told from a file that was deleted.
+    is_there = path.exists() or personal.folder().resolve() in absolute(path).parents
+    return f"Forgot {path}{'' if is_there else ', which does not exist now'}."

@@ -9,7 +9,7 @@ import click
 
 from ngram_lsp import __version__
 from ngram_lsp.cli import _training
-from ngram_lsp.cli._reports.checked import counted
+from ngram_lsp.cli._terminal import counted
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import BUNDLED

@@ -9,16 +9,16 @@ import click
 
 from ngram_lsp.cli import _training
 from ngram_lsp.cli._ngram_options import given_options, ngram_options
-from ngram_lsp.cli._reports.checked import counted
-from ngram_lsp.cli._terminal import progress_bar, safe
+from ngram_lsp.cli._terminal import counted, progress_bar, safe
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import Progress
 from ngram_lsp.project import personal
 from ngram_lsp.project.sources import Account, Sources, is_piped
 from ngram_lsp.project.standalone import train_standalone
 from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.text.formats import LANGUAGE_IDS
 from ngram_lsp.text.reading.documents import EVERYONE
-from ngram_lsp.text.units import Reading
+from ngram_lsp.text.units import reading_of
 
 _PATH = click.Path(readable=False, path_type=Path)
 _NEED_OUTPUT = "lm_only", "pretokenized", "unit", "lines", "held_out"
@@ -40,7 +40,12 @@ Result = tuple[Account, list[str], dict[str, Any]]
     metavar="ADDRESS",
     help="Learn only mail from this address, which may hold a *. Repeatable.",
 )
-@click.option("--language", metavar="ID", help="The format of piped text, such as markdown.")
+@click.option(
+    "--language",
+    type=click.Choice(LANGUAGE_IDS),
+    metavar="ID",
+    help="The format of piped text, such as markdown.",
+)
 @click.option("--model", type=_PATH, help="The model that you use in place of the bundled one.")
 @click.option("--reset", is_flag=True, help="Drop the options and addresses of earlier runs.")
 @click.option("--lm-only", is_flag=True, help="With -o: leave out all but the word n-grams.")
@@ -88,8 +93,6 @@ def _check_usage(paths: tuple[Path, ...], given: dict[str, Any]) -> None:
             raise click.UsageError(f"--{name.replace('_', '-')} {rule}.")
     if given["output"] and not paths:
         raise click.UsageError("Name the text to train on, or - for standard input.")
-    if given["pretokenized"] and given["unit"] == "char":
-        raise click.UsageError("--pretokenized does not go with --unit char.")
     if given["language"] and not any(map(is_piped, paths)):
         raise click.UsageError("--language is for piped text; a file's name gives its format.")
 
@@ -128,14 +131,13 @@ def _standalone(paths: tuple[Path, ...], given: dict[str, Any], progress: Progre
     output: Path = given["output"]
     workspace = Workspace(notify=_training.warn)
     sources = Sources(workspace, given["senders"] or EVERYONE, given["lines"], given["language"])
-    reading: Reading = "pretokenized" if given["pretokenized"] else "prose"
     train_standalone(
         sources,
         paths,
         output,
         given_options(**_estimation(given), memory=given["memory"]),
         progress,
-        reading="char" if given["unit"] == "char" else reading,
+        reading=reading_of(given["unit"] or "word", given["pretokenized"]),
         lm_only=given["lm_only"],
         held_out=given["held_out"],
     )

@@ -4,7 +4,7 @@ import functools
 import itertools
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ngram_lsp.lm.loading import load_model
@@ -17,6 +17,7 @@ from ngram_lsp.project.workspace import Workspace
 from ngram_lsp.text.reading.documents import read_documents
 from ngram_lsp.text.reading.kinds import is_code
 from ngram_lsp.text.reading.streams import UnreadableError
+from ngram_lsp.text.tokens import is_word
 from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.language import foreign_paragraphs
 from ngram_lsp.writing.models import Models
@@ -26,6 +27,8 @@ TOO_MUCH = f"past the personal model's limit of {MOST_WORDS:,} words; `train -o`
 
 _COPIED = 200  # characters; nobody writes so long a paragraph twice alike
 _BATCH_WORDS = 1_500_000
+_COMMONEST = 200  # words of a language, which make up about half of any text in it
+_SURELY_NATIVE = 0.35  # of a paragraph's words among those; other languages share far fewer
 
 
 class PersonalText:
@@ -124,12 +127,11 @@ class PersonalText:
         return "code or data, not prose" if is_code(source) else None
 
     def _learn(self, batch: list[tuple[str, list[str]]], base: Models) -> None:
-        draft = Draft(base, [paragraph for _, document in batch for paragraph in document])
-        is_foreign = foreign_paragraphs(draft)
-        self.foreign_paragraphs += int(is_foreign.sum())
-        is_native = iter((~is_foreign).tolist())
+        foreign = _foreign((paragraph for _, document in batch for paragraph in document), base)
         for source, document in batch:
-            if native := [paragraph for paragraph in document if next(is_native)]:
+            native = [paragraph for paragraph in document if paragraph not in foreign]
+            self.foreign_paragraphs += len(document) - len(native)
+            if native:
                 self.fruitful.add(source)
                 fresh = self._uncopied(native)
                 self.words[source] += (words := count_words(fresh))
@@ -145,3 +147,15 @@ class PersonalText:
         fresh = [paragraph for paragraph in document if paragraph not in self._seen_paragraphs]
         self._seen_paragraphs.update(each for each in fresh if len(each) >= _COPIED)
         return fresh
+
+
+def _foreign(paragraphs: Iterable[str], base: Models) -> set[str]:
+    """Tokenizing is a large part of training's time, so the obvious cases are spared it."""
+    commonest = map(base.word, base.lexicon.counts.argsort()[-_COMMONEST:].tolist())
+    is_common = frozenset(filter(is_word, commonest)).__contains__
+    doubtful = [
+        paragraph
+        for paragraph in paragraphs
+        if sum(map(is_common, words := paragraph.split())) < _SURELY_NATIVE * len(words)
+    ]
+    return set(itertools.compress(doubtful, foreign_paragraphs(Draft(base, doubtful))))

@@ -1,8 +1,9 @@
 """Reading the files that a model is trained on, with an account of what was left out."""
 
 import os
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -56,12 +57,13 @@ class Sources:
         self,
         paths: Iterable[Path],
         wanted: Callable[[Path], bool] = is_document,
-        forgotten: Collection[Path] = (),
+        forgotten: Iterable[Path] = (),
     ) -> Iterator[Path]:
         """The files named, and the wanted ones in the folders named."""
+        never = {_loosely(path) for path in forgotten}
 
         def is_excluded(path: Path) -> bool:
-            excluded = path in forgotten or self.workspace.is_excluded(path)
+            excluded = _loosely(path) in never or self.workspace.is_excluded(path)
             self.account.excluded += excluded
             return excluded
 
@@ -127,3 +129,8 @@ def name_of(path: Path) -> str:
 
 def count_words(paragraphs: Sequence[str]) -> int:
     return sum(paragraph.count(" ") for paragraph in paragraphs) + len(paragraphs)
+
+
+def _loosely(path: Path) -> str:
+    """macOS takes a name in other capitals or accents for the same. To err here is to read less."""
+    return unicodedata.normalize("NFC", str(path)).casefold()

@@ -115,7 +115,8 @@ def test_info_shows_what_is_stored_until_it_is_forgotten(run, notes):
     assert not personal.folder().exists()
 
     run("train", "notes", "-", "--language=markdown", input="Rain fell.\n\n    code here\n")
-    run("forget", "notes/0.md")
+    assert "does not exist" not in run("forget", "notes/0.md")
+    assert "does not exist" in run("forget", "notes/O.md")
     shown = run("info")
     assert all(str(each) in shown for each in (personal.model_path(), notes.resolve() / "0.md"))
     facts = json.loads(run("info", "--json"))["personal"]

@@ -1,6 +1,5 @@
 """Telling documents from programs, mostly by name."""
 
-import re
 from pathlib import Path
 
 from ngram_lsp.text.formats import knows
@@ -8,25 +7,22 @@ from ngram_lsp.text.reading.streams import unpacked_name
 
 CONTAINERS = frozenset({".docx", ".odt", ".epub", ".pdf", ".eml", ".mbox"})
 
-_CODE_AS_TXT = re.compile(r"(?:cmakelists|robots|constraints|(?:dev-|test-)?requirements)\.txt")
 _DATA = frozenset({".pem", ".key", ".env", ".csv", ".tsv", ".log", ".conf", ".lock"})
 
 
 def is_document(path: Path) -> bool:
     """Whether a file's name says that it holds prose."""
     name = unpacked_name(path)
-    if _CODE_AS_TXT.fullmatch(name.name.lower()):
-        return False
     return name.suffix.lower() in CONTAINERS or knows(name)
 
 
 def is_code(path: Path) -> bool:
     """Whether a file is a program, or settings or data for one."""
-    if is_document(path):
+    name = unpacked_name(path)
+    if is_document(path) or name.suffix.lower() == ".txt":
         return False
     from pygments.lexers import find_lexer_class_for_filename
 
-    name = unpacked_name(path)
     return (
         name.name.startswith(".")
         or name.suffix.lower() in _DATA

@@ -140,9 +140,11 @@ def _was_delivered(message: Message) -> bool:
 
 
 def _body(message: Message) -> Body:
-    parts = list(_own_parts(message))
     for kind in ("text/plain", "text/html"):
-        texts = [_text(part) for part in parts if part.get_content_type() == kind]
+        try:
+            texts = [_text(part) for part in _own_parts(message) if part.get_content_type() == kind]
+        except (ValueError, TypeError) as error:  # from a malformed parameter in a header
+            raise UserError("its headers are damaged") from error
         if (text := "\n\n".join(texts)).strip():
             is_html = kind == "text/html"
             return Body(_QUOTED_HTML.split(text, maxsplit=1)[0] if is_html else text, is_html)
@@ -154,8 +156,8 @@ def _own_parts(message: Message) -> Iterator[Message]:
     pending = [message]
     while pending:
         part = pending.pop()
-        payload = part.get_payload()
-        if part.get_content_maintype() == "multipart" and isinstance(payload, list):
+        is_container = part.get_content_maintype() == "multipart" and part.is_multipart()
+        if is_container and isinstance(payload := part.get_payload(), list):
             pending += [each for each in reversed(payload) if isinstance(each, Message)]
         elif part.get_content_disposition() != "attachment" and not part.get_filename():
             yield part

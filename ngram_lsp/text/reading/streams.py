@@ -48,6 +48,8 @@ def unpacked_name(path: Path) -> Path:
 
 @contextmanager
 def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
+    if path == STDIN and sys.stdin is None:
+        raise UserError("closed")
     with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
         compressor = _COMPRESSORS.get(path.suffix.lower())
         yield io.BufferedReader(_Unpacking(stream, compressor), 1 << 16) if compressor else stream

@@ -37,6 +37,11 @@ def test_binary_is_refused(data):
         decode(data)
 
 
+def test_damaged_utf_8_is_not_misread_as_windows_1252():
+    with pytest.raises(UserError, match="stray byte after 'A café, na'"):
+        decode("A café, ".encode() + "naïve".encode("cp1252"))
+
+
 @pytest.mark.parametrize(("bom", "encoding"), SAVED_AS[:4])
 def test_blocks_are_whole_lines(bom, encoding, monkeypatch):
     monkeypatch.setattr(module, "_BLOCK", 7)

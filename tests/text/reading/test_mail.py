@@ -56,6 +56,10 @@ def test_html_mail_ends_where_its_quotation_starts(eml):
     assert eml(message(ME, ANN, html, subtype="html")) == [["Yes, today."]]
 
 
+def test_a_nonsensical_charset_is_passed_over(eml):
+    assert eml(b'Content-Type: text/plain; charset="a\0b"\n\nCaf\xc3\xa9.') == [["Café."]]
+
+
 def test_a_received_message_is_read_only_if_its_sender_is_named(eml):
     with pytest.raises(UnreadableError, match=f"mail from {ANN}.*--from"):
         eml(message(ANN, ME, "Hello."), senders=())
