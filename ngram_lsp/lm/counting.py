@@ -76,6 +76,7 @@ class Counts:
         self.ids, self.size, self.order = ids, size, options.order
         prune = options.prune or (0,)
         self._prune = [*prune, *prune[-1:] * self.order][: self.order]
+        self._offsets = [min(offset, len(ids) - 1) for offset in range(self.order)]
         self.words = count_words(ids, size)
         self._edges = _block_edges(self.words)
         self.threads, allowance = self._plan(Budget(options.memory))
@@ -144,15 +145,15 @@ class Counts:
         return self.scratch.keep(keys), bounds.tolist()
 
     def _sort(self, first_words: range, positions: Ints, shared_at: Ints) -> Block:
-        columns = [self.ids.take(positions + offset, mode="clip") for offset in range(self.order)]
+        columns = [self.ids[offset:].take(positions, mode="clip") for offset in self._offsets]
         ascending = sorted_rows(columns)
-        positions = positions.take(ascending)
+        positions = positions.take(ascending, mode="clip")
         shared, length, kept_length = (np.zeros(len(positions), np.uint8) for _ in range(3))
         same, goes_on = np.ones((2, len(positions)), bool)
         same[:1] = False
         last_words = []
         for threshold in self._prune:
-            words = columns.pop(0).take(ascending)
+            words = columns.pop(0).take(ascending, mode="clip")
             same[1:] &= words[1:] == words[:-1]
             kept = goes_on & _in_runs_over(threshold, same) if threshold else goes_on
             last_words.append(words.compress(kept & ~same))
@@ -193,11 +194,11 @@ def sorted_rows(columns: Sequence[Ints]) -> Ints:
             keys |= np.left_shift(waiting.pop(), bits, dtype=np.int64)
             bits += widths.pop()
         if ascending is not rows:
-            keys = keys.take(ascending)
+            keys = keys.take(ascending, mode="clip")
         keys |= rows
         keys.sort()
         keys &= (1 << row_bits) - 1
-        ascending = keys if ascending is rows else ascending.take(keys)
+        ascending = keys if ascending is rows else ascending.take(keys, mode="clip")
     return ascending
 
 

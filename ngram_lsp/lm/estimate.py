@@ -19,6 +19,7 @@ from ngram_lsp.markers import START_ID
 
 # An order with more n-grams than this keeps its probabilities in its keys, to within 0.03%.
 EXACT_UP_TO = 1_000_000
+_LOG10_E = np.float32(np.log10(np.e))
 
 
 def estimate(
@@ -105,7 +106,7 @@ class Estimation:
         # P(word | context) at each position of the text, under the last order estimated.
         latest = np.empty(len(counts.ids), np.float32)
         for part in stretches(len(latest)):
-            latest[part] = unigrams.take(counts.ids[part])
+            unigrams.take(counts.ids[part], out=latest[part], mode="clip")
         for order in range(2, top + 1):
             firsts = (block.first_words.start for block in counts.blocks)
             offsets = dict(zip(firsts, bounds_of(self._sizes[:, order - 2]).tolist(), strict=False))
@@ -188,7 +189,7 @@ class Estimation:
             # The next order reads only where one of its own n-grams is first found.
             read = np.flatnonzero(rows & (block.shared_before[:] <= order))
             ngram = np.cumsum(is_first, dtype=np.int32).take(read) - 1
-            ending.put(positions.take(read), probability.take(ngram))
+            ending[positions.take(read).astype(np.intp)] = probability.take(ngram)
 
         if order == 2:
             parents = block.last_words[0][:].astype(np.intp) - block.first_words.start
@@ -215,4 +216,4 @@ def _tally(counts: Ints) -> Ints:
 
 def _log10(values: Floats) -> Floats:
     with np.errstate(divide="ignore"):
-        return np.log10(values, dtype=np.float32)
+        return np.log(values, dtype=np.float32) * _LOG10_E  # `log` is vectorised; `log10` is not

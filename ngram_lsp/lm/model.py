@@ -39,11 +39,24 @@ class Model:
         try:
             words = unpack_strings(sections.pop("vocabulary")["words"])
             table = BackoffTable.from_arrays(sections.pop("ngrams"))
-        except (KeyError, ValueError) as error:
+            _check_extras(meta, sections.get(COUNTS, {}), table)
+        except (KeyError, ValueError, TypeError) as error:
             raise damaged(path) from error
         if len(words) != table.size or tuple(words[: len(RESERVED)]) != RESERVED:
             raise damaged(path)
         return cls(Vocabulary(words), table, meta, sections)
+
+
+def _check_extras(
+    meta: Mapping[str, Any], counts: Mapping[str, Array], table: BackoffTable
+) -> None:
+    lengths = dict(zip(("words", "bigrams"), table.ngrams, strict=False))
+    if any(
+        name in counts and counts[name].shape != (lengths[name],) for name in ("words", "bigrams")
+    ):
+        raise ValueError
+    if not all(isinstance(word, str) for word in meta.get("abbreviations", ())):
+        raise ValueError
 
 
 def write_model(

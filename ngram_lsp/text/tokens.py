@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
 
@@ -18,8 +19,14 @@ VERSION = 1  # recorded in each model, which is only right for the tokens that i
 _STOPS = frozenset(".!?।。")
 _CLOSERS = frozenset({CLOSE_QUOTE, ")", "]"})
 _SHORT_WORD = 3
-_NEVER, _UNLESS_LOWER_CASE_FOLLOWS, _ALWAYS = range(3)
+_NEVER, _UNLESS_LOWER_CASE_FOLLOWS, _ALWAYS, _UNLESS_ABBREVIATED = range(4)
+_SHAPE = bytes.maketrans(
+    (ascii_lowercase + ascii_uppercase + digits).encode(), b"a" * 26 + b"A" * 26 + b"0" * 10
+)
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+
+# A chunk's pieces (form, or 0 if its text decides; start; end), and its ending.
+_Layout = tuple[list[tuple[int, int, int]], int]
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,9 @@ class Tokenizer:
         self.forms: list[str] = list(RESERVED)  # as written
         self.keys: list[str] = list(RESERVED)  # as counted, one for each form
         self._abbreviations = abbreviations
-        self._form_numbers: dict[tuple[str, str], int] = {}
+        self._form_numbers: dict[str, int] = {}
+        self._forms_of_texts: dict[str, int] = {}
+        self._layouts: dict[bytes, _Layout] = {}
         self._chunk_numbers = Numbering(self._add_chunk)
         self._chunks = array("i")  # rows of: first piece, pieces, ending, starts in lower case
         self._pieces = array("i")  # rows of: form, start, end
@@ -57,13 +66,13 @@ class Tokenizer:
         opens = np.roll(closes, 1)
         lengths = sizes + opens + closes
         token_bounds = bounds_of(lengths)
-        opening, closing = token_bounds[:-1][opens], token_bounds[1:][closes] - 1
+        opening, closing = token_bounds[:-1].compress(opens), token_bounds[1:].compress(closes) - 1
 
         # Each marker takes the row beside its chunk's pieces, and is then overwritten.
         rows = ranges(first_piece - opens, lengths)
         if not len(pieces):
             pieces = np.zeros((1, 3), np.int32)
-        forms = pieces[:, 0].take(rows, mode="clip")
+        forms = pieces.ravel().take(3 * rows, mode="clip")
         forms[opening], forms[closing] = START_ID, END_ID
         starts: Ints = forms[:0]
         ends: Ints = forms[:0]
@@ -77,32 +86,61 @@ class Tokenizer:
         return Tokens(forms, token_bounds[chunk_bounds], starts, ends)
 
     def _add_chunk(self, chunk: str) -> None:
-        pieces = split_chunk(chunk)
-        first = len(self._pieces) // 3
-        self._chunks.extend((first, len(pieces), self._ending(chunk, pieces), chunk[0].islower()))
-        for start, end, key in pieces:
-            form = chunk[start:end] if is_word(key) else key
-            number = self._form_numbers.setdefault((form, key), len(self.forms))
-            if number == len(self.forms):
-                self.forms.append(form)
-                self.keys.append(key)
-            self._pieces.extend((number, start, end))
+        # Chunks that differ only in their letters and digits split alike, but for web addresses.
+        shape = chunk.encode(errors="surrogatepass").translate(None if "www." in chunk else _SHAPE)
+        if (layout := self._layouts.get(shape)) is None:
+            layout = self._layouts[shape] = self._lay_out(chunk)
+        pieces, ending = layout
+        rows: list[int] = []
+        for form, start, end in pieces:
+            if not form:
+                text = chunk[start:end]
+                form = self._forms_of_texts.get(text) or self._add_text(text)
+            rows += form, start, end
+        if ending == _UNLESS_ABBREVIATED:
+            ending = self._ending_after(self.keys[rows[-6]])
+        self._chunks.fromlist([len(self._pieces) // 3, len(pieces), ending, chunk[0].islower()])
+        self._pieces.fromlist(rows)
 
-    def _ending(self, chunk: str, pieces: list[Piece]) -> int:
-        """When a sentence ends after this chunk."""
-        last = len(pieces) - 1
-        while last >= 0 and pieces[last][2] in _CLOSERS:
-            last -= 1
-        if last < 0 or pieces[last][2] not in _STOPS:
-            return _NEVER
-        if pieces[last][2] != "." or last == 0 or last < len(pieces) - 1:
-            return _UNLESS_LOWER_CASE_FOLLOWS
-        start, end, word = pieces[last - 1]
-        is_initial = end - start == 1 and chunk[start].isupper()
-        if is_initial or word in self._abbreviations:
+    def _lay_out(self, chunk: str) -> _Layout:
+        pieces = split_chunk(chunk)
+        rows = [
+            (0 if key == fold(chunk[start:end]) else self._form_number(key, key), start, end)
+            for start, end, key in pieces
+        ]
+        return rows, _ending(chunk, pieces)
+
+    def _add_text(self, text: str) -> int:
+        key = fold(text)
+        form = self._forms_of_texts[text] = self._form_number(text if is_word(key) else key, key)
+        return form
+
+    def _form_number(self, form: str, key: str) -> int:
+        number = self._form_numbers.setdefault(form, len(self.forms))
+        if number == len(self.forms):
+            self.forms.append(form)
+            self.keys.append(key)
+        return number
+
+    def _ending_after(self, word: str) -> int:
+        if word in self._abbreviations:
             return _NEVER
         # A short word may be an abbreviation that the model does not list.
         return _UNLESS_LOWER_CASE_FOLLOWS if len(word) <= _SHORT_WORD else _ALWAYS
+
+
+def _ending(chunk: str, pieces: list[Piece]) -> int:
+    """When a sentence ends after this chunk."""
+    last = len(pieces) - 1
+    while last >= 0 and pieces[last][2] in _CLOSERS:
+        last -= 1
+    if last < 0 or pieces[last][2] not in _STOPS:
+        return _NEVER
+    if pieces[last][2] != "." or last == 0 or last < len(pieces) - 1:
+        return _UNLESS_LOWER_CASE_FOLLOWS
+    start, end, _ = pieces[last - 1]
+    is_initial = end - start == 1 and chunk[start].isupper()
+    return _NEVER if is_initial else _UNLESS_ABBREVIATED
 
 
 def _chunk_offsets(paragraphs: Sequence[str], chunk_bounds: Ints) -> tuple[Ints, Ints]:

@@ -27,7 +27,7 @@ from ngram_lsp.text.units import Characters, Pretokenized, Reading, Splitter, sp
 
 Documents = Iterable[Sequence[str]]  # each is its paragraphs or, if pretokenized, blocks of lines
 
-_BATCH = 1 << 20  # characters
+_BATCH = 1 << 19  # characters
 _RAREST_LETTER = 1e-4  # of the text; a rarer one is a stray from another alphabet
 
 
