@@ -166,8 +166,9 @@ def session(args):
             word = rng.choice(TYPING.split())[:4] + "".join(rng.choices("aeilnorst", k=8))
             for letter in word[:8] + " ":
                 editor.replace(0, letter)
-            editor.ask_menu()
             if edit % 50 == 0:
+                editor.ask_menu()
+            if edit % 250 == 0:
                 editor.diagnostics()
             editor.replace(9, "")
             if edit in (EDITS // 10, EDITS // 2, EDITS):
@@ -180,7 +181,7 @@ def book(args):
     with editing(args, 1_000_000) as editor:
         figures = {"first_completion": editor.first_completion}
         editor.start("textDocument/diagnostic", textDocument={"uri": editor.uri})
-        during = latency(editor.type_until_answered(interval=1))  # findings come in a lull
+        during = latency(editor.type_until_answered(interval=1))  # a book is checked in lulls
         figures["first_diagnostics"] = 1000 * (time.perf_counter() - editor.started)
         figures["completion_p99_during_check"] = during["completion_p99"]
         figures |= latency([editor.keystroke(letter, editor.ask_menu) for letter in TYPING * 2])

@@ -38,7 +38,7 @@ class Buffer:
         self._workspace, self._language = workspace, item.language_id
         self._document: Document | None = None
         self._issues: list[Issue] | None = None
-        self.is_examined = False  # only gathering the findings is left, as a slice of its own
+        self._is_examined = False  # only gathering the findings is left, as a slice of its own
         self._needs_reload = False
         self._is_refused = False
         self._has_failed = False  # ever: the writer is told once, not at every keystroke
@@ -77,10 +77,10 @@ class Buffer:
             if (document := self.document()) is None:
                 return []
             with self._analysing():
-                if self.is_examined:
+                if self._is_examined:
                     self._issues = document.issues()
                 else:
-                    self.is_examined = document.advance()
+                    self._is_examined = document.advance()
         return self._issues
 
     def invalidate(self) -> None:
@@ -92,7 +92,7 @@ class Buffer:
         self._is_open, self._document, self._issues = False, None, None
 
     def _forget_findings(self) -> None:
-        self._issues, self.is_examined, self._is_refused = None, False, False
+        self._issues, self._is_examined, self._is_refused = None, False, False
 
     def _edit(self, start: int, end: int, new: str) -> None:
         if start == end and not new:

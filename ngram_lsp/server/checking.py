@@ -13,7 +13,7 @@ from ngram_lsp.server.session import Session
 
 PAUSE_SECONDS = 1.5  # without an edit, after which the word at the caret counts as finished
 _PUSH_DELAY_SECONDS = 0.02  # lets the completion request that follows an edit go first
-# Gathering findings takes time in proportion to the text, so in a book it waits for a lull.
+# Some steps of a check take time in proportion to the text, so a book's waits for a lull in typing.
 _BOOK_CHARACTERS = 1_500_000
 _LULL_SECONDS = 0.5
 
@@ -40,7 +40,7 @@ class Checking:
         """Those of the text as it is on returning."""
         while True:
             until_lull = buffer.edited_at + _LULL_SECONDS - monotonic()
-            if buffer.is_examined and until_lull > 0 and len(buffer.text) > _BOOK_CHARACTERS:
+            if until_lull > 0 and len(buffer.text) > _BOOK_CHARACTERS:
                 await asyncio.sleep(until_lull)
                 continue
             async with self._turn:

@@ -11,7 +11,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, BinaryIO
 
-from lsprotocol import types
+from cattrs import Converter
+from lsprotocol import converters, types
 from pygls import exceptions
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.io_ import StdoutWriter
@@ -153,7 +154,7 @@ class Server(LanguageServer):
 
     def __init__(self) -> None:
         logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs whole messages
-        super().__init__(NAME, __version__, protocol_cls=_Protocol)
+        super().__init__(NAME, __version__, protocol_cls=_Protocol, converter_factory=_converter)
 
     def route(self, method: str, handler: Handler, options: object = None) -> None:
         # pygls marks the handlers that it is given, which a bound method does not allow.
@@ -205,6 +206,11 @@ class Server(LanguageServer):
 def inert(message: str) -> str:
     """VS Code turns `[text](command:...)` in a notification into a link, even in a file's name."""
     return message.replace("](", "] (")
+
+
+def _converter() -> Converter:
+    # cattrs generates code for each type on first meeting it, and half as much this way.
+    return converters.get_converter(Converter(detailed_validation=False))
 
 
 def _cancelled_id(message: Any) -> MsgId | None:
