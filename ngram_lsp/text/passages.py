@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ngram_lsp.text.block import Block, Piece
+from ngram_lsp.text.block import Block, Piece, tidy
 from ngram_lsp.text.directives import Directive
 from ngram_lsp.text.formats.reader import Carry, Format, Macros
 
@@ -42,6 +42,8 @@ def cut(source: str, format: Format, at_start: bool = True) -> Iterator[str]:
 def read(text: str, entry: Carry, format: Format, macros: Macros, mapped: bool = False) -> Passage:
     if text == _BYTE_ORDER_MARK:
         return Passage(text, entry, entry, [], [], [])
+    if not mapped and format.is_bare(text):  # most of a training corpus
+        return Passage(text, entry, entry, [tidy(text)], [], None)
     plain, origin = _with_line_feeds(text)
     reader = format(plain, entry, macros)
     if mapped and len(plain) < len(text):

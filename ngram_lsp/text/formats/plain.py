@@ -52,6 +52,12 @@ class Plain(Reader):
     def read(self, position: int) -> None:
         self.prose(position, len(self.source))
 
+    @classmethod
+    def is_bare(cls, passage: str) -> bool:
+        line = passage.rstrip()
+        has_marks = any(map(line.__contains__, "\n\r`_*[\u2029"))
+        return cls is Plain and line[:1].isalpha() and line[1:2] != ")" and not has_marks
+
     def prose(self, position: int, end: int) -> int:
         """Read whole lines with no blank one among them."""
         source = self.source

@@ -66,6 +66,11 @@ class Reader:
         raise NotImplementedError
 
     @classmethod
+    def is_bare(cls, passage: str) -> bool:
+        """Whether a glance shows one paragraph and no markup, whatever came before it."""
+        return False
+
+    @classmethod
     def escape(cls, text: str) -> str:
         """Source that reads as `text`."""
         return "".join([cls.escapes.get(character, character) for character in text])
