@@ -30,7 +30,7 @@ test-editors: $(INSTALLED)
 
 test-kenlm: $(INSTALLED)
 	tests/kenlm/install .tools/kenlm
-	KENLM=$(CURDIR)/.tools/kenlm $(BIN)/pytest -m kenlm tests/kenlm
+	KENLM_HOME=$(CURDIR)/.tools/kenlm $(BIN)/pytest -m kenlm tests/kenlm
 
 test-installation: $(INSTALLED)
 	$(BIN)/pytest -m installation tests/test_installation.py

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ngram_lsp import __version__
-from ngram_lsp.errors import UserError
+from ngram_lsp.errors import UserError, explain
 
 
 class _Failure(click.ClickException):
@@ -33,7 +33,7 @@ class _Commands(click.Group):
         except (BrokenPipeError, click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except (UserError, OSError) as error:
-            raise _Failure(str(error)) from error
+            raise _Failure(explain(error)) from error
         except Exception as error:
             # Python would exit with 1, which from `check` means that there are findings.
             sys.excepthook(type(error), error, error.__traceback__)

@@ -12,12 +12,12 @@ import click
 from ngram_lsp.cli._reports import patch
 from ngram_lsp.cli._reports.checked import HINT, Checked
 from ngram_lsp.cli._terminal import safe
-from ngram_lsp.errors import UserError
+from ngram_lsp.errors import UserError, explain
 from ngram_lsp.project.document import Document
 from ngram_lsp.project.fixing import apply, confident_fixes, rewrite
 from ngram_lsp.project.issue import Fix
 from ngram_lsp.project.settings import Layer, matcher
-from ngram_lsp.project.text_files import explain, read_stream, read_text
+from ngram_lsp.project.text_files import read_stream, read_text
 from ngram_lsp.project.workspace import Workspace
 from ngram_lsp.text.formats import knows
 from ngram_lsp.text.reading.decode import Decoded

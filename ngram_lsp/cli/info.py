@@ -10,12 +10,12 @@ import click
 from ngram_lsp import __version__
 from ngram_lsp.cli import _training
 from ngram_lsp.cli._terminal import counted
-from ngram_lsp.errors import UserError
+from ngram_lsp.errors import UserError, explain
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import BUNDLED
 from ngram_lsp.project import paths, personal
 from ngram_lsp.project.personal_store import spare_files
-from ngram_lsp.project.text_files import explain, require_file
+from ngram_lsp.project.text_files import require_file
 from ngram_lsp.project.workspace import Workspace
 
 _LISTS = {

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ngram_lsp.errors import UserError
+from ngram_lsp.errors import UserError, explain
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.project import personal
 from ngram_lsp.project.settings import Settings
-from ngram_lsp.project.text_files import explain, require_file
+from ngram_lsp.project.text_files import require_file
 from ngram_lsp.project.watch import Watch
 from ngram_lsp.writing.models import Models
 

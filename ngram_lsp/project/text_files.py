@@ -50,10 +50,3 @@ def append_line(path: Path, line: str, mode: int = 0o666) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with open(path, "ab", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(data)
-
-
-def explain(error: UserError | OSError) -> str:
-    """One line for the user, without an error number."""
-    if isinstance(error, OSError) and error.filename and error.strerror:
-        return f"{error.filename}: {error.strerror}"
-    return str(error)

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from ngram_lsp.errors import UserError
+from ngram_lsp.errors import UserError, explain
 from ngram_lsp.files import OWNER_ONLY
 from ngram_lsp.project import ignored, paths, word_lists
 from ngram_lsp.project.issue import Issue
 from ngram_lsp.project.settings import Layer, Settings, combine, editor_layer, file_layer, matcher
 from ngram_lsp.project.shelf import Shelf
-from ngram_lsp.project.text_files import explain, read_text
+from ngram_lsp.project.text_files import read_text
 from ngram_lsp.project.watch import Watch
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.preferences import Preferences

@@ -21,8 +21,7 @@ from pygls.protocol import LanguageServerProtocol
 from pygls.protocol.json_rpc import MsgId
 
 from ngram_lsp import __version__
-from ngram_lsp.errors import UserError
-from ngram_lsp.project.text_files import explain
+from ngram_lsp.errors import UserError, explain
 from ngram_lsp.server.transport import claim_stdio, read_bodies
 
 NAME = "ngram-lsp"
