@@ -119,6 +119,15 @@ def test_the_menu_can_wait_to_be_asked(start, best_words, init):
     until(nvim.menu, best_words("Thank you very "))
 
 
+def test_the_documented_recipe_brings_our_menu_back_beside_an_engine(start):
+    engine = "package.loaded.cmp = { setup = { buffer = function() end } }\n"
+    nvim = start("Thank you very")
+    nvim.lua(engine + documented("nvim-cmp and blink.cmp")[0])
+    nvim.command("doautocmd FileType markdown")
+    nvim.type(" ")
+    until(nvim.menu, lambda words: words[:1] == ["much"])
+
+
 def test_ghost_text_is_accepted_only_while_it_is_fresh(start):
     nvim = start(REFRAIN + "🙂 Our mill by the")
     nvim.type(" r")
@@ -171,7 +180,12 @@ def test_unsaved_buffers_are_checked_apart_and_save_as_usual(start, tmp_path):
     nvim.type(":write<CR>")
     assert "E32" in nvim.messages()
     assert nvim.nvim.eval("&modified")
-    nvim.type(f":write letter.md<CR>o{TYPO}<Esc>:write<CR>")
+    taken = write(tmp_path / "taken.md", "Mine.")
+    nvim.type(":write taken.md<CR>")
+    assert taken.read_text() == "Mine."
+    nvim.type(":write letter.md<CR>")
+    assert not nvim.nvim.eval("&modified")
+    nvim.type(f"o{TYPO}<Esc>:write<CR>")
     assert (tmp_path / "letter.md").read_text() == f"{FIXED}\n{TYPO}\n"
     until(nvim.underlined, ["recieve"])
 
@@ -281,6 +295,15 @@ def test_a_missing_server_gets_one_message(start, tmp_path):
     nvim.command("tabclose | NgramLsp restart")
     until(nvim.servers)
     assert nvim.messages().count("pipx install") == 1
+
+
+def test_a_missing_model_gets_one_message(start):
+    settings = "{ ['ngram-lsp'] = { model = '/no/such.ngram' } }"
+    nvim = start("", f"vim.lsp.config('ngram-lsp', {{ settings = {settings} }})")
+    nvim.type_slowly("We ")
+    nvim.type("<Esc>")
+    nvim.settle()
+    until(lambda: nvim.messages().count("such.ngram"), 1)
 
 
 def test_health_and_help(start):

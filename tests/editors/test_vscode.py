@@ -160,8 +160,9 @@ def test_retraining_on_a_file_a_folder_or_the_workspace_and_forgetting(code):
     code.run("ngram-lsp: Retrain on This File")
     code.open("blank.md", "")
     expect_learned(True)
-    code.run("ngram-lsp: Forget Everything Learned")
-    code.click("Erase")
+    code.open("diary/may.md", DIARY)
+    code.run("ngram-lsp: Forget This File")
+    code.open("blank2.md", "")
     expect_learned(False)
 
     for command, button in [("Retrain on a Folder", "Retrain"), ("Forget a Folder", "Forget")]:

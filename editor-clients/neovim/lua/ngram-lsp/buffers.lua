@@ -7,23 +7,18 @@ local UNTITLED = 'untitled://'
 --- back. Lend the buffer a name, and keep :write behaving as if it had none.
 local function lend_name(buffer)
   vim.api.nvim_buf_set_name(buffer, UNTITLED .. buffer)
-  local group = vim.api.nvim_create_augroup('ngram-lsp.untitled.' .. buffer, {})
-  vim.api.nvim_create_autocmd('BufWriteCmd', {
-    group = group,
-    pattern = UNTITLED .. buffer,
-    callback = function()
-      vim.api.nvim_echo({ { 'E32: No file name', 'ErrorMsg' } }, true, {})
-    end,
-  })
-  vim.api.nvim_create_autocmd('BufWritePost', {
-    group = group,
+  local handler
+  handler = vim.api.nvim_create_autocmd('BufWriteCmd', {
     buffer = buffer,
     nested = true,
     callback = function(args)
-      vim.api.nvim_del_augroup_by_id(group)
-      if vim.startswith(vim.api.nvim_buf_get_name(buffer), UNTITLED) then
-        vim.cmd('silent keepalt saveas! ' .. vim.fn.fnameescape(args.match))
+      if vim.startswith(args.match, UNTITLED) then
+        vim.api.nvim_echo({ { 'E32: No file name', 'ErrorMsg' } }, true, {})
+        return
       end
+      vim.api.nvim_del_autocmd(handler)
+      -- The bang is safe: :write has already refused to overwrite a file.
+      vim.cmd('keepalt saveas! ' .. vim.fn.fnameescape(args.match))
     end,
   })
 end

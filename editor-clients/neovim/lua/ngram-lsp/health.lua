@@ -3,10 +3,10 @@ local server = require('ngram-lsp')
 
 local M = {}
 
---- Report what the server's command line prints for `argument`, given in place of "serve".
-local function report(argument)
+--- Report what `ngram-lsp info` prints.
+local function report_models()
   local cmd = vim.tbl_map(function(word)
-    return word == 'serve' and argument or word
+    return word == 'serve' and 'info' or word
   end, vim.lsp.config[server.name].cmd)
   local run = vim.system(cmd, { text = true, cwd = vim.uv.os_homedir() }):wait(30000)
   if run.code == 0 then
@@ -22,7 +22,7 @@ function M.check()
   if problem then
     return vim.health.error(problem, 'Or set the program: :help ngram-lsp-settings')
   end
-  report('--version')
+  vim.health.ok('Found ' .. vim.fn.exepath(vim.lsp.config[server.name].cmd[1]))
   local client = server.client()
   if not client then
     vim.health.info('Not running; it starts with the first prose buffer.')
@@ -33,7 +33,7 @@ function M.check()
   end
 
   vim.health.start('Models')
-  report('info')
+  report_models()
 end
 
 return M
