@@ -28,11 +28,12 @@ Source = Sequence[Document]  # by one writer or project
 Replay = Iterator[tuple[Evidence, Ints]]  # with the tokens that did come
 
 _FEWEST_WORDS = 20_000
-_GATE_TOKENS, _JUDGE_TOKENS = 300_000, 600_000
+_GATE_TOKENS, _JUDGE_TOKENS = 200_000, 500_000
 _SITTING_WORDS = 5_000  # replayed with one personal model
 _DRAFT_WORDS = (100, 8_000)
-_HISTORY_WORDS = (0, 0, 0, 0, 150, 1_500, 10_000, 40_000, 150_000, 150_000, 150_000)
-_STRANGER_SHARE = 0.2  # of the personal models, which are of someone else's text
+_HISTORY_WORDS = (0, 0, 0, 0, 150, 150, 1_500, 10_000, 40_000, 150_000, 150_000, 150_000)
+# How often the personal model is of unrelated text; a short one seldom covers the writer's range.
+_STRANGER_SHARES, _SHORT_HISTORY = (0.15, 0.7), 2_000
 _BATCH = 256
 
 
@@ -58,7 +59,8 @@ def _replay(
     places = [(0, 0)] * len(sources)
     for turn in cycle(range(len(sources))):
         source = sources[turn]
-        (document, paragraph), drafts, replayed = places[turn], [], set()
+        (document, paragraph), replayed = places[turn], set()
+        drafts: list[Document] = []
         while sum(map(_words_in, drafts)) < _SITTING_WORDS:
             words = np.exp(rng.uniform(*np.log(_DRAFT_WORDS)))
             drafts.append(_opening(source[document][paragraph:], words))
@@ -69,11 +71,11 @@ def _replay(
         places[turn] = document, paragraph
 
         others = [other for number, other in enumerate(source) if number not in replayed]
-        stranger = rng.integers(len(sources))
-        if rng.random() < _STRANGER_SHARE and stranger != turn:
+        length, stranger = int(rng.choice(_HISTORY_WORDS)), int(rng.integers(len(sources)))
+        if rng.random() < _STRANGER_SHARES[length < _SHORT_HISTORY] and stranger != turn:
             others = list(sources[stranger])
         shuffled = [text for number in rng.permutation(len(others)) for text in others[number]]
-        history = _opening(shuffled, rng.choice(_HISTORY_WORDS))
+        history = _opening(shuffled, length)
         models = Models(base, [learn_personal([history])]) if _words_in(history) else unaided
         for paragraphs in drafts:
             draft = Draft(models, paragraphs)
@@ -151,4 +153,4 @@ def _fit_judge(replay: Replay, count: int, gate: Network) -> Network:
 
         return with_context(features[rows], context[rows]), gradient
 
-    return fit_network(draw_batch, (64, 32, 1), 3 * count // _BATCH, decay=0.1)
+    return fit_network(draw_batch, (64, 32, 1), 4 * count // _BATCH, decay=0.1)

@@ -1,38 +1,63 @@
 """How much typing a set of models saves on a text."""
 
+from functools import cache
+
 import numpy as np
 
-from ngram_lsp.text.tokens import fold, is_word
-from ngram_lsp.writing.caret import History
-from ngram_lsp.writing.completion import Choices
+from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.writing.draft import Draft
+from ngram_lsp.writing.mixture.background import Background
+from ngram_lsp.writing.mixture.evidence import Evidence
+from ngram_lsp.writing.mixture.prediction import Prediction, Weights
 from ngram_lsp.writing.models import Models
-from ngram_lsp.writing.preferences import Preferences
+from ngram_lsp.writing.prefixes import Prefixes
 
 _MENU = 5
-_CONTEXT = 1000  # tokens before each sampled word, as in a document of a few pages
+_RUNS, _RUN = 4, 250  # the sample: runs of tokens, spread over the text
+_RIVALS = (16, 10, 8, 6)  # for a prefix of one letter, of two...
 
 
-def keys_saved(models: Models, paragraphs: list[str], sample: int = 250) -> float:
-    """The percentage of keystrokes that a menu of five saves, on evenly spaced words.
+def keys_saved(models: Models, paragraphs: list[str]) -> float:
+    """An estimate of the percentage of keystrokes that a menu of five saves.
 
-    Accepting a word costs one key, and the space after it is typed.
+    Accepting a word costs one key, and the space after it is typed. To be quick, a word is ranked
+    only against the likeliest next words and the commonest ones that begin as it does.
     """
-    draft = Draft(models, paragraphs)
-    used = np.flatnonzero(draft.counts)
-    words = [word for word in used.tolist() if is_word(draft.word(word))]
-    tokens = np.flatnonzero(np.isin(draft.ids, words))
+    draft, background = Draft(models, paragraphs), models.part(Background)
+    prefixes, everything = Prefixes(draft), np.arange(draft.size)
+    rates = (background.base_rates + background.extra_rates).take(everything, mode="clip")
+    is_word = background.is_word.take(everything, mode="clip")
+
+    @cache
+    def commonest(prefix: str, count: int) -> Ints:
+        words = prefixes.starting_with(prefix)
+        if len(words) > count:
+            return words[rates[words].argpartition(-count)[-count:]]
+        return np.resize(words, count)
+
+    def rivals_of(word: str) -> Ints:
+        return np.concatenate([commonest(word[:n], count) for n, count in enumerate(_RIVALS, 1)])
+
     saved = unaided = 0
-    for token in tokens[:: len(tokens) // sample + 1].tolist():
-        before, written = slice(max(token - _CONTEXT, 0), token), draft.written(token)
-        choices = Choices(draft, History(draft.ids[before], draft.shapes[before]), Preferences())
-        saved += len(written) - keys_needed(choices, written)
-        unaided += len(written) + 1
+    for first in range(1, len(draft.ids), max(len(draft.ids) // _RUNS, _RUN)):
+        tokens = draft.ids[first : first + _RUN]
+        evidence = Evidence(models, draft.ids[: first + len(tokens) - 1], first, draft.size)
+        prediction = Prediction(evidence, models.part(Weights.of))
+        rivals = [rivals_of(draft.word(token) if is_word[token] else "") for token in tokens]
+        asked = np.column_stack([tokens, prediction.shortlist, rivals])
+        chances = prediction.probability(asked, evidence.probabilities(asked)) * is_word[asked]
+        for words, of_words in zip(asked[is_word[tokens]], chances[is_word[tokens]], strict=True):
+            saved += _keys_saved_on(draft, words, of_words)
+            unaided += len(draft.word(words[0])) + 1
     return 100 * saved / unaided if unaided else 0.0
 
 
-def keys_needed(choices: Choices, word: str) -> int:
-    for typed in range(len(word) - 1):
-        if any(fold(offer.word) == fold(word) for offer in choices.best(word[:typed], _MENU)):
-            return typed + 1
-    return len(word)
+def _keys_saved_on(draft: Draft, words: Ints, probabilities: Floats) -> int:
+    """On the first of some words."""
+    word = draft.word(words[0])
+    ahead = [draft.word(rival) for rival in set(words[probabilities > probabilities[0]].tolist())]
+    for typed in range(len(word) - 1 if probabilities[0] else 0):
+        ahead = [rival for rival in ahead if rival.startswith(word[:typed])]
+        if len(ahead) < _MENU:
+            return len(word) - typed - 1
+    return 0

@@ -1,7 +1,6 @@
 """All that a full model holds besides its word n-grams."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -14,23 +13,34 @@ from ngram_lsp.lm.pruning import prune_to
 from ngram_lsp.lm.quantising import quantise
 from ngram_lsp.markers import START_ID
 from ngram_lsp.training.classes import learn_classes
-from ngram_lsp.training.contrast import learn_contrast
+from ngram_lsp.training.contrast import TELLING_APART, learn_contrast
 from ngram_lsp.training.fit_checker import fit_checker
 from ngram_lsp.training.fit_mixture import Document, Source, fit_mixture
 from ngram_lsp.training.language import Language
 from ngram_lsp.training.ngrams import Corpus
-from ngram_lsp.training.spelling import add_spelling
+from ngram_lsp.training.spelling import NEAR_WORDS, learn_shapes, learn_spelling
 from ngram_lsp.training.topics import learn_topics
+from ngram_lsp.training.window import LONGER_CONTEXTS, learn_window
 from ngram_lsp.writing import classes
 from ngram_lsp.writing.checking import contrast, judge
-from ngram_lsp.writing.lexicon import WORD, Lexicon
-from ngram_lsp.writing.mixture import prediction, topics
+from ngram_lsp.writing.lexicon import WORD
+from ngram_lsp.writing.mixture import prediction, topics, window
 from ngram_lsp.writing.models import Models
+from ngram_lsp.writing.spelling import shapes, speller
 
 _CLASSES = 512
-_CLASS_NGRAMS = 1_200_000
-_CONTRAST_TOKENS = 20_000_000  # from less text it does no better than the n-grams
+_CLASS_NGRAMS = 1_000_000
+_NETWORK_TOKENS = 20_000_000  # from less text, vectors of the context do no better than the n-grams
 _SAMPLE_TOKENS, _SAMPLE_PIECES = 8_000_000, 1000
+
+
+Section = Mapping[str, Array]
+# Given a section's name and what makes it; a long build keeps each, to resume from it.
+Keep = Callable[[str, Callable[[], Section | None]], Section | None]
+
+
+def _afresh(name: str, make: Callable[[], Section | None]) -> Section | None:
+    return make()
 
 
 def learn_tables(
@@ -39,23 +49,37 @@ def learn_tables(
     language: Language,
     progress: Progress,
     tokens: int = _SAMPLE_TOKENS,
+    keep: Keep = _afresh,
 ) -> Sections:
     """Add to `sections`, which hold the lexicon. Reading at most `tokens` bounds the memory."""
-    ids, size = _sample(corpus.ids, tokens), len(corpus.vocabulary)
-    model = Model(corpus.vocabulary, estimate(ids, size, NgramOptions(order=1)), {}, sections)
-    lexicon = Lexicon(model)
-    learned = dict(add_spelling(model, language, progress).sections)
-    progress("Learning word classes", 0.0)
-    class_model = _class_model(ids, lexicon.counts)
-    learned[classes.SECTION] = class_model.to_arrays()
-    if len(ids) >= _CONTRAST_TOKENS:
-        models, examples = Models(replace(model, sections=learned)), len(ids) // 3
-        learned[contrast.SECTION] = learn_contrast(
-            models, class_model.of_word, ids, examples, progress
+    ids, learned = _sample(corpus.ids, tokens), dict(sections)
+    unigrams = estimate(ids, len(corpus.vocabulary), NgramOptions(order=1))
+
+    def so_far() -> Models:
+        return Models(Model(corpus.vocabulary, unigrams, {}, learned))
+
+    def learn(name: str, stage: str, make: Callable[[], Section | None]) -> None:
+        progress(stage, 0.0)
+        if section := keep(name, make):
+            learned[name] = section
+
+    lexicon = so_far().lexicon
+    learn(classes.SECTION, "Learning word classes", lambda: _class_model(ids, lexicon.counts))
+    learn(topics.SECTION, "Learning topics", lambda: learn_topics(ids, lexicon.has(WORD)))
+    learn(shapes.SECTION, "Learning the shapes of words", lambda: learn_shapes(so_far()))
+    learn(speller.SECTION, NEAR_WORDS, lambda: learn_spelling(so_far(), language, progress))
+    if len(ids) >= _NETWORK_TOKENS:
+        class_of = learned[classes.SECTION]["of_word"]
+        learn(
+            window.SECTION,
+            LONGER_CONTEXTS,
+            lambda: learn_window(ids, class_of, lexicon.counts, len(ids) // 5, progress),
         )
-    progress("Learning topics", 0.0)
-    if vectors := learn_topics(ids, lexicon.has(WORD)):
-        learned[topics.SECTION] = vectors
+        learn(
+            contrast.SECTION,
+            TELLING_APART,
+            lambda: learn_contrast(so_far(), class_of, ids, len(ids) // 3, progress),
+        )
     return learned
 
 
@@ -70,14 +94,14 @@ def _sample(ids: Ints, tokens: int) -> Ints:
     return np.concatenate(pieces) if any(map(len, pieces)) else ids
 
 
-def _class_model(ids: Ints, counts: Ints) -> classes.ClassModel:
+def _class_model(ids: Ints, counts: Ints) -> Section:
     of_word = learn_classes(ids, len(counts), _CLASSES)
     stream, rare = of_word.astype(np.int32)[ids], len(ids) // 30_000_000
     options = NgramOptions(order=5, prune=(0, 0, rare, 2 * rare + 1))
     table = prune_to(estimate(stream, int(of_word.max()) + 1, options), _CLASS_NGRAMS, stream)
     smoothed = counts + 0.3
     in_class = np.log10(smoothed / np.bincount(of_word, smoothed)[of_word], dtype=np.float32)
-    return classes.ClassModel(of_word, in_class, quantise(table))
+    return classes.ClassModel(of_word, in_class, quantise(table)).to_arrays()
 
 
 def fit_weights(
@@ -86,10 +110,11 @@ def fit_weights(
     language: Language,
     learn_personal: Callable[[list[Document]], Model],
     progress: Progress,
-) -> dict[str, dict[str, Array]]:
+    keep: Keep = _afresh,
+) -> Sections:
     """The checker's and the mixture's, from sources that the model has not read."""
-    weights = {judge.SECTION: fit_checker(model, held_out, language, progress)}
+    checker = keep(judge.SECTION, lambda: fit_checker(model, held_out, language, progress))
     progress("Fitting the mixture", 0.0)
-    if mixture := fit_mixture(model, held_out, learn_personal):
-        weights[prediction.SECTION] = mixture
-    return weights
+    mixture = keep(prediction.SECTION, lambda: fit_mixture(model, held_out, learn_personal))
+    weights = {judge.SECTION: checker, prediction.SECTION: mixture}
+    return {name: section for name, section in weights.items() if section}

@@ -6,9 +6,10 @@ from scipy import sparse
 from ngram_lsp.arrays import Array, Bools, Floats, Ints
 from ngram_lsp.writing.mixture.topics import SCALE
 
-_DIMENSIONS = 96
+_DIMENSIONS = 64
 _CONTENT_WORDS = 24_000
 _CONTEXT_WORDS = 6_000
+_WORDS_AT_ONCE = 2_000
 _FEWEST_USES = 20
 _FUNCTION_RATE = 4e-4  # commoner words than this go with every topic
 _PASSAGE = 16  # content words
@@ -23,7 +24,7 @@ def learn_topics(ids: Ints, is_word: Bools) -> dict[str, Array] | None:
         is_word & (counts >= _FEWEST_USES) & (counts < _FUNCTION_RATE * len(ids))
     )
     words = eligible[np.argsort(-counts[eligible], kind="stable")[:_CONTENT_WORDS]]
-    if len(words) < 10 * _DIMENSIONS:
+    if len(words) < 15 * _DIMENSIONS:
         return None
     rows = np.full(len(is_word), -1, np.int16)
     rows[words] = np.arange(len(words))
@@ -53,12 +54,15 @@ def _burstiness(ids: Ints, size: int) -> tuple[Ints, Ints]:
 
 def _association(content: Ints, size: int) -> Floats:
     """Positive pointwise mutual information of each word with each of the commonest."""
-    together = np.zeros((size, min(size, _CONTEXT_WORDS)), np.float32)
+    together = np.zeros((size, min(size, _CONTEXT_WORDS, 1000 + len(content) // 2000)), np.float32)
     for first in range(0, len(content), _PASSAGE * _PASSAGES_AT_ONCE):
         some = content[first : first + _PASSAGE * _PASSAGES_AT_ONCE]
         uses = np.ones(len(some), np.float32), (np.arange(len(some)) // _PASSAGE, some)
         passages = sparse.csr_array(uses, shape=(_PASSAGES_AT_ONCE, size)).sign()
-        together += (passages.T.tocsr() @ passages[:, : together.shape[1]]).toarray()
+        by_word, contexts = passages.T.tocsr(), passages[:, : together.shape[1]]
+        for row in range(0, size, _WORDS_AT_ONCE):
+            rows = slice(row, row + _WORDS_AT_ONCE)
+            together[rows] += (by_word[rows] @ contexts).toarray()
     np.fill_diagonal(together, 0)
     of_context = together.sum(axis=0) + 1
     together /= together.sum(axis=1, keepdims=True) + 1
@@ -68,7 +72,7 @@ def _association(content: Ints, size: int) -> Floats:
 
 def _principal_rows(matrix: Floats) -> Floats:
     """Rows of length one in the matrix's main directions, by randomised subspace iteration."""
-    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], 2 * _DIMENSIONS), np.float32)
+    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], 3 * _DIMENSIONS), np.float32)
     for _ in range(3):
         basis = np.linalg.qr(matrix.T @ (matrix @ basis))[0]
     left, values, _ = np.linalg.svd(matrix @ basis, full_matrices=False)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ngram_lsp.arrays import Ints
+from ngram_lsp.markers import START_ID
 from ngram_lsp.text.block import Cursor
 from ngram_lsp.text.chunks import CLOSE_QUOTE, ELLIPSIS, is_word, split_chunk
 from ngram_lsp.text.tokens import Tokenizer
@@ -42,6 +43,18 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
         return None
     typed = chunk[word_start:]
     stem = cursor.before.removesuffix(typed)
+    start = resume = int(draft.bounds[cursor.paragraph])
+    after = ""
+    if cursor.in_paragraph:
+        text = draft.paragraphs[cursor.paragraph]
+        tokens = slice(start, draft.bounds[cursor.paragraph + 1])
+        after, starts = text[len(cursor.before) :], draft.starts[tokens]
+        resume += int(starts.searchsorted(len(cursor.before), "right"))
+        # The paragraph's earlier sentences need not be read again.
+        sentences = np.flatnonzero((draft.ids[tokens] == START_ID) & (starts < len(stem)))
+        if len(sentences) and text.startswith(stem):
+            start, stem = start + int(sentences[-1]), stem[starts[sentences[-1]] :]
+
     context = _context(stem, typed[:1].islower(), draft.models.lexicon.abbreviations)
     if context is None:
         return None
@@ -49,13 +62,6 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
     if not typed and not stem.endswith(" ") and keys[forms[-1]] in _SPACE_MUST_FOLLOW:
         return None
     ids = np.array([draft.id(key) for key in keys], np.int32)[forms]
-
-    start = resume = int(draft.bounds[cursor.paragraph])
-    after = ""
-    if cursor.in_paragraph:
-        after = draft.paragraphs[cursor.paragraph][len(cursor.before) :]
-        starts = draft.starts[start : draft.bounds[cursor.paragraph + 1]]
-        resume += int(starts.searchsorted(len(cursor.before), "right"))
 
     def arranged(whole: Ints, own: Ints) -> Ints:
         # What follows the cursor was written too, so it counts, as the oldest text.

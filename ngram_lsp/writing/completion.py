@@ -10,17 +10,19 @@ import numpy as np
 from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.text.block import Cursor
-from ngram_lsp.text.tokens import fold
+from ngram_lsp.text.tokens import fold, is_word
 from ngram_lsp.writing.caret import History, caret_at
 from ngram_lsp.writing.casing import Casing
 from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.mixture.prediction import predict_next
+from ngram_lsp.writing.mixture.prediction import Prediction, predict_next
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.offerable import Offerable
 from ngram_lsp.writing.preferences import Preferences
 from ngram_lsp.writing.prefixes import Prefixes
 
 _SHORTEST_MISTYPED = 3
+_LIKELY = 2e-5
+_OUTSTANDING = 0.4
 _SPARE = 20  # words looked at beyond those asked for, as some will turn out to be slips
 
 
@@ -46,12 +48,15 @@ def complete(draft: Draft, cursor: Cursor, preferences: Preferences, limit: int 
 class Choices:
     """The words that could follow a history. They hold for every letter of the word."""
 
-    def __init__(self, draft: Draft, history: History, preferences: Preferences) -> None:
+    def __init__(
+        self, draft: Draft, history: History, preferences: Preferences, prediction: Prediction
+    ) -> None:
         self._draft, self._history, self._preferences = draft, history, preferences
         self._new_words = draft.new_words
-        self.prediction = predict_next(draft.models, history.ids, draft.size)
+        self.prediction = prediction
+        self._sequels: dict[tuple[str, ...], Suggestion | None] = {}
         self._casing = Casing(draft, history)
-        self._offerable = Offerable(draft, history.ids, preferences)
+        self._offerable = Offerable(draft, self.prediction.evidence.rates.uses, preferences)
         self._offered = self._offerable.restrict(self.prediction.distribution)
 
     def hold_for(self, draft: Draft, history: History, preferences: Preferences) -> bool:
@@ -63,12 +68,25 @@ class Choices:
         )
 
     def best(self, typed: str, limit: int) -> list[Suggestion]:
-        key = fold(typed)
-        found = list(islice(self._ranked(self._matching(key), typed, limit), limit))
-        if not found and len(key) >= _SHORTEST_MISTYPED and not key.endswith("'"):
-            words = self._prefixes.nearly_starting_with(key)
+        found: list[Suggestion] = []
+        for words in self._searches(fold(typed)):
             found = list(islice(self._ranked(words, typed, limit), limit))
+            if len(found) >= (1 if typed else limit):
+                break
         return found
+
+    def sequel(self, words: tuple[str, ...]) -> Suggestion | None:
+        """The word to come after these further ones, if one stands out."""
+        if words not in self._sequels:
+            draft, history = self._draft, self._history
+            for word in words:
+                history = history.then(draft.id(fold(word)), word)
+            prediction = predict_next(draft.models, history.ids, draft.size)
+            best = []
+            if prediction.of_shortlist.max() >= _OUTSTANDING:
+                best = Choices(draft, history, self._preferences, prediction).best("", 1)
+            self._sequels[words] = best[0] if best else None
+        return self._sequels[words]
 
     def mass(self, typed: str) -> float:
         """The probability of all that the writer could be typing, the unknown included."""
@@ -76,28 +94,35 @@ class Choices:
         # Each letter typed rules out most unknown words, as it does most known ones.
         unknown = everything[UNKNOWN_ID] * 0.2 ** min(len(typed), 5)
         if not typed:
-            return float(everything @ self._offerable.is_word + unknown)
-        words = self._matching(fold(typed))
+            return float(everything.sum() - everything[self._offerable.non_words].sum() + unknown)
+        words = self._prefixes.starting_with(fold(typed))
+        words = words[words < len(self._offered)]
         return float(self._offered[words] @ self._casing.plausibility(words, typed) + unknown)
 
     @cached_property
     def _prefixes(self) -> Prefixes:
         return Prefixes(self._draft)
 
-    def _matching(self, key: str) -> Ints:
-        if key:
-            words = self._prefixes.starting_with(key)
-            return words[words < len(self._offered)]
-        return np.flatnonzero(self._offered > self._offered.max() * 1e-6)
+    def _searches(self, key: str) -> Iterator[Ints]:
+        """Ever wider sets of words to choose from."""
+        if not key:
+            yield np.flatnonzero(self._offered > _LIKELY)
+        yield self._prefixes.starting_with(key)
+        if len(key) >= _SHORTEST_MISTYPED and not key.endswith("'"):
+            yield self._prefixes.nearly_starting_with(key)
 
     def _ranked(self, words: Ints, typed: str, limit: int) -> Iterator[Suggestion]:
         words = words[words < len(self._offered)]
         probabilities = self._offered[words] * self._casing.plausibility(words, typed)
-        for place in _largest(probabilities, limit + _SPARE):
-            word = int(words[place])
+        best = _largest(probabilities, limit + _SPARE)
+        for word, probability in zip(
+            words[best].tolist(), probabilities[best].tolist(), strict=True
+        ):
+            if not probability:
+                return
             form = self._casing.form(word, typed)
-            if probabilities[place] > 0 and not self._offerable.is_slip(word, form):
-                yield Suggestion(form, float(probabilities[place]))
+            if is_word(form) and not self._offerable.is_slip(word, form):
+                yield Suggestion(form, probability)
 
 
 def _largest(values: Floats, count: int) -> Ints:
@@ -116,5 +141,6 @@ def choices_after(draft: Draft, history: History, preferences: Preferences) -> C
     latest = draft.models.part(_latest)
     if not (latest and latest[0].hold_for(draft, history, preferences)):
         latest.clear()
-        latest.append(Choices(draft, history, preferences))
+        prediction = predict_next(draft.models, history.ids, draft.size)
+        latest.append(Choices(draft, history, preferences, prediction))
     return latest[0]

@@ -1,18 +1,22 @@
 """Ghost text: the next few words, when they are probably right in full."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ngram_lsp.text.block import Cursor
-from ngram_lsp.text.tokens import fold, is_word
-from ngram_lsp.writing.caret import History, caret_at
-from ngram_lsp.writing.completion import Choices, choices_after
+from ngram_lsp.text.tokens import is_word
+from ngram_lsp.writing.caret import caret_at
+from ngram_lsp.writing.completion import Choices, Suggestion, choices_after
 from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.preferences import Preferences
 
 MOST_WORDS = 8
 
-_SHOW_FROM = 0.5  # the probability of the first word
-_EXTEND_FROM = 0.36  # of the whole text; a phrase saves more keys, so it is worth more risk
+# A text's merit is the probability that all of it is right, plus this for each further word.
+_WORD_WORTH = 0.25
+_LEAST_MERIT = 0.47
+_LEAST_PROBABILITY = 0.3
 
 
 class Ghost(NamedTuple):
@@ -27,19 +31,19 @@ def continuation(
     caret = caret_at(draft, cursor)
     if caret is None or caret.after[:1].isalnum():
         return None
+    choices = choices_after(draft, caret.history, preferences)
     if selected is None:
-        choices = choices_after(draft, caret.history, preferences)
         best = choices.best(caret.typed, 1)
-        if not best or not fold(best[0].word).startswith(fold(caret.typed)):
+        # Ghost text can only add; mending a capital or a slip is left to the menu.
+        if not best or not best[0].word.startswith(caret.typed):
             return None
-        # Editors show only text that begins with exactly what was typed.
-        first = caret.typed + best[0].word[len(caret.typed) :]
-        probability = best[0].probability / choices.mass(caret.typed)
-        if probability < _SHOW_FROM:
-            return None
+        first = Suggestion(best[0].word, best[0].probability / choices.mass(caret.typed))
     else:
-        first, probability = selected, 1.0
-    words = _extended(draft, caret.history, preferences, first, probability)
+        first = Suggestion(selected, 1.0)
+    steps = list(islice(_likeliest_run(choices, first), MOST_WORDS))
+    if not steps or steps[-1].probability + _WORD_WORTH * (len(steps) - 1) < _LEAST_MERIT:
+        return None
+    words = [step.word for step in steps]
     written = caret.after.split(maxsplit=1)[:1]
     if written and written[0] in words:
         del words[words.index(written[0]) :]
@@ -47,18 +51,14 @@ def continuation(
     return None if text in ("", caret.typed, selected) else Ghost(caret.typed, text)
 
 
-def _extended(
-    draft: Draft, history: History, preferences: Preferences, first: str, probability: float
-) -> list[str]:
-    words = [first]
-    while len(words) < MOST_WORDS and is_word(words[-1]):
-        history = history.then(draft.id(fold(words[-1])), words[-1])
-        choices = Choices(draft, history, preferences)
-        if probability * choices.prediction.of_shortlist.max() < _EXTEND_FROM:
-            break
-        best = choices.best("", 1)
-        probability *= best[0].probability if best else 0
-        if probability < _EXTEND_FROM:
-            break
-        words.append(best[0].word)
-    return words
+def _likeliest_run(choices: Choices, first: Suggestion) -> Iterator[Suggestion]:
+    """Words for as long as each adds merit, with the probability of all those so far."""
+    words: tuple[str, ...] = ()
+    (word, probability), needed = first, _LEAST_PROBABILITY
+    while probability >= needed and is_word(word):
+        yield Suggestion(word, probability)
+        words, needed = (*words, word), max(probability - _WORD_WORTH, _LEAST_PROBABILITY)
+        sequel = choices.sequel(words)
+        if sequel is None:
+            return
+        word, probability = sequel.word, probability * sequel.probability

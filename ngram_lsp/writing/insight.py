@@ -12,7 +12,7 @@ from ngram_lsp.writing.caret import History
 from ngram_lsp.writing.completion import Choices, Suggestion
 from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.mixture.evidence import longest_match
-from ngram_lsp.writing.mixture.prediction import Prediction, Weights, evidence_along
+from ngram_lsp.writing.mixture.prediction import Prediction, Weights, evidence_along, predict_next
 from ngram_lsp.writing.preferences import Preferences
 
 _ALTERNATIVES = 5
@@ -47,8 +47,10 @@ def explain(draft: Draft, paragraph: int, offset: int, preferences: Preferences)
     if not tokens:
         return None
     token = tokens[-1]
-    choices = Choices(draft, History(draft.ids[:token], draft.shapes[:token]), preferences)
-    (probability,), (order,) = _judged(choices.prediction, draft.ids[token : token + 1])
+    history = History(draft.ids[:token], draft.shapes[:token])
+    prediction = predict_next(draft.models, history.ids, draft.size)
+    choices = Choices(draft, history, preferences, prediction)
+    (probability,), (order,) = _judged(prediction, draft.ids[token : token + 1])
     sentence = first + np.flatnonzero(draft.ids[first:token] == START_ID)[-1]
     start, end = int(draft.starts[token]), int(draft.ends[token])
     text = draft.paragraphs[paragraph]

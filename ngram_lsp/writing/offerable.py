@@ -1,16 +1,17 @@
 """Which words may be suggested, and in which spelling."""
 
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, Floats, Ints
+from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.text.tokens import fold, is_word
 from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.lexicon import DIALECTS, LISTED, OFFENSIVE, TYPO, WORD
 from ngram_lsp.writing.models import Models
-from ngram_lsp.writing.preferences import Preferences
+from ngram_lsp.writing.preferences import Dialect, Preferences
 
 _ESTABLISHED = 25  # uses in the base text that make a word of one that no dictionary lists
 _COMMON_WORDS = 30_000
@@ -21,11 +22,19 @@ class _Standing:
     def __init__(self, models: Models) -> None:
         self._models = models
         lexicon = models.lexicon
-        extra = np.fromiter(map(is_word, models.extra_words), bool, len(models.extra_words))
-        self.is_word: Bools = np.concatenate([lexicon.has(WORD), extra])
+        is_extra_word = np.fromiter(map(is_word, models.extra_words), bool)
+        self.non_words = np.flatnonzero(~np.concatenate([lexicon.has(WORD), is_extra_word]))
         self.typos = np.flatnonzero(lexicon.has(TYPO))
         self.offensive = np.flatnonzero(lexicon.has(OFFENSIVE))
+        self.common_respellings = cache(self._common_respellings)
         self.is_near_a_word = lru_cache(maxsize=4096)(self._is_near_a_word)
+
+    def _common_respellings(self, dialects: tuple[Dialect, ...]) -> tuple[Ints, Ints]:
+        wrong, right = self._models.lexicon.respellings(dialects[0])
+        for dialect in dialects[1:]:
+            kept = np.isin(wrong, self._models.lexicon.respellings(dialect)[0])
+            wrong, right = wrong[kept], right[kept]
+        return wrong, right
 
     @cached_property
     def _common_by_length(self) -> dict[int, list[str]]:
@@ -53,31 +62,26 @@ class _Standing:
 
 
 class Offerable:
-    """For a writer who has written the tokens `ids` of a draft."""
-
-    def __init__(self, draft: Draft, ids: Ints, preferences: Preferences) -> None:
-        self._draft, self._preferences = draft, preferences
-        self._standing = standing = draft.models.part(_Standing)
-        self._uses = np.zeros(draft.size, np.int32)
-        np.add.at(self._uses, ids, np.int32(1))
-        self._accepted, blocked = (
-            _ids_of(draft, preferences.accepted),
-            _ids_of(draft, preferences.blocked),
-        )
-        new = np.fromiter(map(is_word, draft.new_words), bool, len(draft.new_words))
-        self.is_word = np.concatenate([standing.is_word, new])
-        self._allowed = self.is_word.copy()
-        self._allowed[standing.typos] = False
-        self._allowed[self._accepted] = self.is_word[self._accepted]
-        self._allowed[standing.offensive[self._all_uses(standing.offensive) == 0]] = False
-        self._allowed[blocked] = False
+    def __init__(
+        self, draft: Draft, uses: Callable[[Ints], Floats], preferences: Preferences
+    ) -> None:
+        """`uses` tells how often the draft has each word, leaving out the one being typed."""
+        self._draft, self._uses, self._preferences = draft, uses, preferences
+        self._standing = draft.models.part(_Standing)
+        self._accepted = _ids_of(draft, preferences.accepted)
+        self.non_words = self._standing.non_words
 
     def restrict(self, probabilities: Floats) -> Floats:
         """Zero for what is never offered. Another dialect's spelling counts for the writer's."""
-        offered: Floats = probabilities * self._allowed
+        offered, offensive = probabilities.copy(), self._standing.offensive
+        offered[self._standing.typos] = 0
+        offered[self._accepted] = probabilities[self._accepted]
         wrong, right = self._respellings()
-        np.add.at(offered, right, offered[wrong] * self._allowed[right])
+        np.add.at(offered, right, offered[wrong])
         offered[wrong] = 0
+        unused = self._uses(offensive) + self._draft.models.extra_counts[offensive] == 0
+        offered[offensive[unused]] = 0
+        offered[self.non_words] = offered[_ids_of(self._draft, self._preferences.blocked)] = 0
         return offered
 
     def is_slip(self, word: int, form: str) -> bool:
@@ -87,15 +91,12 @@ class Offerable:
             models.lexicon.flags[word] & LISTED or models.lexicon.counts[word] >= _ESTABLISHED
         ):
             return False
-        uses = self._uses[word] + (models.extra_counts[word] if word < models.size else 0)
+        uses = self._uses(np.array([word]))[0]
+        uses += models.extra_counts[word] if word < models.size else 0
         is_short_name = not form.islower() and len(form) <= _LONG_WORD
         if uses > 1 or is_short_name or word in self._accepted:
             return False
         return self._standing.is_near_a_word(self._draft.word(word))
-
-    def _all_uses(self, words: Ints) -> Ints:
-        uses: Ints = self._uses[words] + self._draft.models.extra_counts[words]
-        return uses
 
     def _respellings(self) -> tuple[Ints, Ints]:
         models, dialect = self._draft.models, self._preferences.dialect
@@ -104,26 +105,30 @@ class Offerable:
             kept = ~np.isin(wrong, self._accepted)
             return wrong[kept], right[kept]
         # The dialects that the draft breaks least, or failing that the extras.
-        tables = [models.lexicon.respellings(each) for each in DIALECTS]
-        breaches = [
-            (np.count_nonzero(self._uses[wrong]), np.count_nonzero(models.extra_counts[wrong]))
-            for wrong, _ in tables
-        ]
-        likeliest = [t for t, n in zip(tables, breaches, strict=True) if n == min(breaches)]
-        wrong, right = likeliest[0]
-        kept = self._uses[wrong] == 0
-        for others, _ in likeliest[1:]:
-            kept &= np.isin(wrong, others, kind="table")
-        return wrong[kept], right[kept]
+        breaches = {}
+        for each in DIALECTS:
+            wrong = models.lexicon.respellings(each)[0]
+            in_draft, in_extras = self._uses(wrong), models.extra_counts[wrong]
+            breaches[each] = np.count_nonzero(in_draft), np.count_nonzero(in_extras)
+        likeliest = tuple(each for each in DIALECTS if breaches[each] == min(breaches.values()))
+        wrong, right = self._standing.common_respellings(likeliest)
+        unused = self._uses(wrong) == 0
+        return wrong[unused], right[unused]
 
 
 def _ids_of(draft: Draft, words: frozenset[str]) -> Ints:
-    known, others = _look_up(draft.models, words)
-    new = [i for i, word in enumerate(draft.new_words, draft.models.size) if word in others]
+    if not words:
+        return np.zeros(0, np.intp)
+    known, keys = draft.models.part(_WordLists).look_up(words)
+    new = [i for i, word in enumerate(draft.new_words, draft.models.size) if word in keys]
     return np.array(known + new, np.intp)
 
 
-@lru_cache(maxsize=2)
-def _look_up(models: Models, words: frozenset[str]) -> tuple[list[int], frozenset[str]]:
-    keys = frozenset(map(fold, words))
-    return [models.id(key) for key in keys], keys
+class _WordLists:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self.look_up = lru_cache(maxsize=8)(self._look_up)
+
+    def _look_up(self, words: frozenset[str]) -> tuple[list[int], frozenset[str]]:
+        keys = frozenset(map(fold, words))
+        return [self._models.id(key) for key in keys], keys

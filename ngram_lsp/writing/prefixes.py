@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ngram_lsp.arrays import Ints, ranges
+from ngram_lsp.arrays import Ints
 from ngram_lsp.markers import RESERVED
 from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.models import Models
@@ -19,36 +19,38 @@ class Prefixes:
         self._models = models = draft.models
         order = sorted(range(len(draft.new_words)), key=draft.new_words.__getitem__)
         self._new_ids = np.array(order, np.intp) + models.size
-        # Sorted words, the first that counts, and the number of the list's first.
+        # Sorted words, the first that counts, and their ids.
+        ids = models.part(_all_ids)
         self._lists = (
-            (models.base.vocabulary.words, len(RESERVED), 0),
-            (models.extra_words, 0, models.base_size),
-            ([draft.new_words[i] for i in order], 0, models.size),
+            (models.base.vocabulary.words, len(RESERVED), ids),
+            (models.extra_words, 0, ids[models.base_size :]),
+            ([draft.new_words[i] for i in order], 0, self._new_ids),
         )
 
     def starting_with(self, *prefixes: str) -> Ints:
         runs = [run for prefix in prefixes for run in self._runs(prefix)]
-        words = ranges(*np.array(runs, np.intp).reshape(-1, 2).T)
-        is_new = words >= self._models.size
-        words[is_new] = self._new_ids[words[is_new] - self._models.size]
-        return words
+        return np.concatenate([self._new_ids[:0], *runs])
 
     def nearly_starting_with(self, prefix: str) -> Ints:
         """Allows one letter to be wrong, missing, extra or swapped with the next."""
         letters, mended = self._models.part(_common_letters), set()
         for cut in range(len(prefix)):
             head, tail = prefix[:cut], prefix[cut:]
-            if not any(self._runs(head)):
+            if next(self._runs(head), None) is None:
                 break
             mended |= {head + tail[1:], head + tail[1:2] + tail[0] + tail[2:]}
             mended.update(head + letter + rest for letter in letters for rest in (tail, tail[1:]))
         return np.unique(self.starting_with(*mended))
 
-    def _runs(self, prefix: str) -> Iterator[tuple[int, int]]:
-        for words, lowest, offset in self._lists:
+    def _runs(self, prefix: str) -> Iterator[Ints]:
+        for words, lowest, ids in self._lists:
             first = bisect_left(words, prefix, lowest)
             if first < len(words) and words[first].startswith(prefix):
-                yield offset + first, bisect_left(words, prefix + "\U0010ffff", first) - first
+                yield ids[first : bisect_left(words, prefix + "\U0010ffff", first)]
+
+
+def _all_ids(models: Models) -> Ints:
+    return np.arange(models.size)
 
 
 def _common_letters(models: Models) -> list[str]:

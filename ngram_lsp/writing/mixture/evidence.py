@@ -9,13 +9,14 @@ from ngram_lsp.writing.mixture.followers import CONTEXTS, Seen, in_draft, in_ext
 from ngram_lsp.writing.mixture.rates import SPANS, DraftRates
 from ngram_lsp.writing.mixture.tally import WORD_BITS, Tally
 from ngram_lsp.writing.mixture.topics import Topic
+from ngram_lsp.writing.mixture.window import WIDTH
 from ngram_lsp.writing.models import Models
 
 # Every component is a distribution of its own. Beside each is its weight in a model that has no
 # fitted ones, which is also where fitting starts.
 COMPONENTS = {
     "base": 1.0,
-    # Rates of words, reshaped to the classes that the context calls for.
+    # Rates of words, reshaped to the units that the context calls for.
     "base rates": 0.25,
     "extra rates": 0.05,
     "topic rates": 0.1,
@@ -33,15 +34,16 @@ COMPONENTS = {
     "draft after 2": 0.8,
     "draft after 3": 1.5,
     "draft after 5": 3.0,
-    "draft after a gap": 0.03,
-    "draft after 2 classes": 0.05,
+    # The base's followers of one word, reshaped to the topic.
+    "topic after 1": 0.1,
 }
 _STARTING_WEIGHTS = np.array(list(COMPONENTS.values()), np.float32)
-_RATES, _DRAFT_RATES, _FOLLOWERS = slice(1, 7), slice(4, 7), slice(7, None)
-_ORDERS = np.array([2, 3, 4, 2, 3, 4, 2, 3, 4, 6, 1, 1])  # of each kind of follower's n-gram
+_RATES, _DRAFT_RATES, _FOLLOWERS = slice(1, 7), slice(4, 7), slice(7, -1)
+_ORDERS = np.array([2, 3, 4, 2, 3, 4, 2, 3, 4, 6])  # of each kind of follower's n-gram
 
 _NOTABLE = 0.004  # the share of a component from which a word may reach the shortlist
-_RECENT_TOKENS = np.arange(1, 121)
+_RECENT_TOKENS = 120
+_FADING = np.exp(-np.arange(1, _RECENT_TOKENS + 1) / SPANS[:, None], dtype=np.float32)
 _TINY = np.float32(1e-30)
 
 
@@ -52,11 +54,11 @@ class Evidence:
     """
 
     def __init__(self, models: Models, ids: Ints, first: int, size: int) -> None:
+        ids = ids.astype(np.intp)  # which every lookup would otherwise convert them to
         self.size = size
         self.positions = positions = len(ids) - first + 1
         self._models, self._ids, self._first = models, ids, first
         self._background = background = models.part(Background)
-        classes = background.class_of.take(ids, mode="clip")
 
         table = models.base.table
         tail = models.to_base(ids[-positions - table.order :])
@@ -65,29 +67,33 @@ class Evidence:
         self._gather_followers(
             *self._base[:CONTEXTS],
             *in_extras(models, ids, positions),
-            *in_draft(ids, ids, first, (1, 2, 3, 4, 5), (1, 2, 3, 5)),
-            *in_draft(ids, ids, first, (2,), (2,)),
-            *in_draft(ids, classes, first, (1, 2), (2,)),
+            *in_draft(ids, first),
         )
 
-        self._classes, self._class_novelty = background.class_probabilities(classes, positions)
-        self._fit = self._classes / (background.base_class_rates + 1e-9)
-        self._rates = DraftRates(ids, first, size)
+        now = np.arange(first, first + positions)[:, None]
+        self._before = ids.take(now - np.arange(1, _RECENT_TOKENS + 1), mode="clip")
+        self._class_fit, self._class_novelty = background.fit_by_classes(ids, positions)
+        window_fit = background.fit_by_window(self._before[:, :WIDTH])
+        self._window_fit = self._class_fit if window_fit is None else window_fit
+        self._fit = np.sqrt(self._class_fit * self._window_fit)
+        self.rates = DraftRates(ids, first, size)
         self._topic = Topic(background.topics, ids, first)
+        self._topic_total = self._topic.follower_total(self._base[0])
         self._rate_totals = np.column_stack(
             [
-                self._fit @ background.base_class_rates,
-                self._fit @ background.extra_class_rates,
-                np.einsum("pc,pc->p", self._fit, self._topic.by_class),
-                self._rates.class_total(background.class_of, self._fit),
+                self._fit @ background.base_unit_rates,
+                self._fit @ background.extra_unit_rates,
+                self._topic.unit_total(self._fit),
+                self.rates.unit_total(background.unit_of, self._fit),
             ]
         )
-        self._lengths = self._rates.total(np.ones(len(self._rates.words), np.float32))
+        self._lengths = self.rates.total(np.ones(len(self.rates.words), np.float32))
 
         trust = np.ones((positions, len(COMPONENTS)), np.float32)
         trust[:, _RATES] = self._rate_totals > 1e-12
         trust[:, 2] *= background.extra_tokens / (background.extra_tokens + 1000)
         trust[:, _FOLLOWERS] = np.maximum(1 - self._novelty, 0.05) * (self._totals > 0)
+        trust[:, -1] = self._topic_total > 1e-12
         self.starting_weights: Floats = trust * _STARTING_WEIGHTS
 
     def _gather_followers(self, *kinds: Seen) -> None:
@@ -111,8 +117,8 @@ class Evidence:
 
     def context_features(self) -> Floats:
         """A row for each position, from which to judge how far each component can be trusted."""
-        background, rates = self._background, self._rates
-        before = self._ids.take(self._now() - [1, 2], mode="clip")
+        background, rates = self._background, self.rates
+        before = self._before[:, :2]
         base, extra = (
             of_word.take(rates.words, mode="clip")
             for of_word in (background.base_rates, background.extra_rates)
@@ -123,12 +129,13 @@ class Evidence:
             self._sizes + 0.5,
             self._totals + 0.02,
             self._novelty + 1e-3,
-            self._rate_totals[:, 1:3] + 0.01,
+            self._rate_totals[:, :3] + 0.01,
             (self._rate_totals[:, 3:] + 0.1) / (self._lengths + 1),
             self._lengths[:, -1] + 1,
             np.full(self.positions, background.extra_tokens + 30),
             self._class_novelty + 1e-4,
-            self._classes.max(axis=1),
+            self._topic_total + 0.01,
+            (self._fit * background.base_unit_rates).max(axis=1),
             background.base_rates.take(before, mode="clip") + 1e-8,
         ]
         shares = [
@@ -158,9 +165,13 @@ class Evidence:
 
         result[..., 1] = background.base_rates.take(words, mode="clip")
         result[..., 2] = background.extra_rates.take(words, mode="clip")
-        result[..., 3] = self._topic.at(words)
-        result[..., _DRAFT_RATES] = self._rates.at(words)
-        result[..., _RATES] *= self._fit_of(words)[..., None] / (self._rate_totals[:, None] + _TINY)
+        factors = self._topic.at(words)
+        result[..., 3] = result[..., 1] * factors
+        result[..., -1] = followers[:, 0] * factors / (self._topic_total[:, None] + _TINY)
+        result[..., _DRAFT_RATES] = self.rates.at(words)
+        result[..., _RATES] *= self._of_units(self._fit, words)[..., None] / (
+            self._rate_totals[:, None] + _TINY
+        )
         return result
 
     def word_features(self, words: Ints, probabilities: Floats) -> Floats:
@@ -168,15 +179,16 @@ class Evidence:
         background = self._background
         rate = background.base_rates.take(words, mode="clip") + 1e-8
         extra = background.extra_rates.take(words, mode="clip") * background.extra_tokens
-        counts = self._rates.at(words)
+        counts = self.rates.at(words)
         amounts = [
             probabilities[..., :2] + 1e-6,
             probabilities[..., 2:] + 1e-4,
             rate,
-            self._fit_of(words) + 1e-3,
+            self._of_units(self._class_fit, words) + 1e-3,
+            self._of_units(self._window_fit, words) + 1e-3,
             extra + 0.3,
             (extra + 0.5) / (rate * background.extra_tokens + 0.5),
-            self._topic.at(words) / rate + 0.3,
+            self._topic.at(words) + 0.3,
             counts + 0.1,
             (counts + 0.3) / (rate[..., None] * self._lengths[:, None] + 0.3),
         ]
@@ -184,7 +196,7 @@ class Evidence:
             background.is_word.take(words, mode="clip"),
             background.capital_share.take(words, mode="clip") / np.float32(255),
             background.topics.burstiness.take(words, mode="clip") / np.float32(64),
-            words[..., None] == self._ids.take(self._now() - [1, 2, 3], mode="clip")[:, None],
+            words[..., None] == self._before[:, None, :3],
         ]
         return np.dstack([np.log(np.dstack(amounts)), *shares])
 
@@ -199,14 +211,13 @@ class Evidence:
         shares *= scales.ravel()[places]
 
         scales = weights[:, _RATES] / (self._rate_totals + _TINY)
-        leaders = np.tile(background.class_leaders, (self.positions, 1))
-        recent = self._ids.take(self._now() - _RECENT_TOKENS, mode="clip")
-        fading = np.exp(-_RECENT_TOKENS / SPANS[:, None], dtype=np.float32)
+        leaders = np.repeat(background.leaders[None], self.positions, axis=0)
+        recent = self._before
         words = np.hstack([leaders, recent])
         rates = np.hstack(
-            [scales[:, :1] * background.base_rates[leaders[0]], scales[:, 3:] @ fading]
+            [scales[:, :1] * background.base_rates[leaders[0]], scales[:, 3:] @ _FADING]
         )
-        rates *= self._fit_of(words) * (words != START_ID)
+        rates *= self._of_units(self._fit, words) * (words != START_ID)
         rows, columns = np.nonzero(rates > 2e-4)
 
         kept = shares > 2e-4
@@ -219,36 +230,36 @@ class Evidence:
 
     def blend(self, weights: Floats) -> Floats:
         """The weighted sum of the components for every word, at the first position."""
-        background, known = self._background, self._models.size
+        background, topics, known = self._background, self._background.topics, self._models.size
         scales = weights[_RATES] / (self._rate_totals[0] + _TINY)
         blend = np.zeros(self.size, np.float32)
         np.multiply(background.base_rates[:known], scales[0], out=blend[:known])
-        if background.extra_tokens:
-            blend[:known] += background.extra_rates[:known] * scales[1]
-        blend[background.topics.words] += self._topic.at_first * scales[2]
-        blend[self._rates.words] += self._rates.at_first @ scales[3:]
-        blend[:known] *= self._fit[0].take(background.class_of[:known])
-        blend[known:] *= self._fit[0, background.class_of[-1]]
+        blend[background.extra_words] += background.extra_rates[background.extra_words] * scales[1]
+        blend[topics.words] += self._topic.at_first * topics.rates[:-1] * scales[2]
+        blend[self.rates.words] += self.rates.at_first @ scales[3:]
+        spare = self._fit[0].take(background.unit_of[:known], mode="clip")
+        blend[:known] *= spare
+        blend[known:] *= self._fit[0, background.unit_of[-1]]
 
-        base = self._models.base.table.unigrams.copy()
-        for seen in self._base:
-            base *= seen.novelty[0]
-            _, words, found = seen.tally.rows(seen.groups[:1])
-            base[words] = found
-        base *= weights[0]
+        base = spare[: self._models.base_size]
+        reaching = np.cumprod([weights[0], *(seen.novelty[0] for seen in reversed(self._base))])
+        np.multiply(self._models.base.table.unigrams, reaching[-1], out=base)
+        for seen, scale in zip(self._base, reaching[-2::-1], strict=True):
+            words, found = seen.tally.row(seen.groups[0])
+            base[words] = found * scale
         blend[: len(base)] += base
+
+        words, found = self._base[0].tally.row(self._base[0].groups[0])
+        scale = weights[-1] / (self._topic_total[0] + _TINY)
+        blend[words] += found * self._topic.at(words[None])[0] * scale
         kinds, words, shares = self._followers.rows(self._groups[0])
         np.add.at(blend, words, shares * (weights[_FOLLOWERS] / (self._totals[0] + _TINY))[kinds])
         blend[START_ID] = 0
         return blend
 
-    def _now(self) -> Ints:
-        return np.arange(self._first, self._first + self.positions)[:, None]
-
-    def _fit_of(self, words: Ints) -> Floats:
-        """How much likelier than usual each word's class is here."""
-        classes = self._background.class_of.take(words, mode="clip")
-        return self._fit[np.arange(self.positions)[:, None], classes]
+    def _of_units(self, values: Floats, words: Ints) -> Floats:
+        units = self._background.unit_of.take(words, mode="clip")
+        return values.take(np.arange(0, values.size, values.shape[1])[:, None] + units)
 
 
 def longest_match(probabilities: Floats) -> Ints:

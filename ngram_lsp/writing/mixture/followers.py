@@ -7,13 +7,15 @@ import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints, ranges
 from ngram_lsp.lm.table import ABSENT, BackoffTable, spare_bits
-from ngram_lsp.markers import START_ID
+from ngram_lsp.markers import END_ID
 from ngram_lsp.writing.mixture.tally import WORD_BITS, Tally
 from ngram_lsp.writing.models import Models
 
-CONTEXTS = 3  # lengths of context that are components of their own, for each kind of model
+CONTEXTS = 3  # lengths of context that are components of their own, in the base and the extras
+DRAFT_CONTEXTS = (1, 2, 3, 5)
 
 _LATEST = 64  # uses of a context in the draft that count
+_REACH = 1 << 15  # tokens in which to look for them
 _LN10 = np.float32(np.log(10))
 
 
@@ -78,44 +80,43 @@ def in_extras(models: Models, ids: Ints, positions: int) -> list[Seen]:
     return merged
 
 
-def in_draft(
-    ids: Ints, clues: Ints, first: int, distances: tuple[int, ...], reported: tuple[int, ...]
-) -> Iterator[Seen]:
-    """The words that came where the `clues` at these distances back were as they are now.
+def in_draft(ids: Ints, first: int) -> Iterator[Seen]:
+    """For each of `DRAFT_CONTEXTS`, at the positions from `first`.
 
-    The context grows by one distance at a time, and is yielded at those `reported`. Each
-    position from `first` sees only what precedes it, and recent uses weigh more.
+    Each position sees only what precedes it, and recent uses weigh more.
     """
+    skipped = max(first - _REACH - DRAFT_CONTEXTS[-1], 0)
+    ids, first = ids[skipped:], first - skipped
     now = np.arange(first, len(ids) + 1)
-    wanted = np.zeros(clues.max() + 1, bool)
-    wanted[clues.take(now - distances[0], mode="clip")] = True
-    earlier = np.flatnonzero(wanted.take(clues[: -distances[0]])) + distances[0]
-    earlier = earlier[ids[earlier] != START_ID]
+    wanted = np.zeros(max(ids.max(), END_ID) + 1, bool)
+    wanted[ids[first - 1 :]] = True
+    wanted[END_ID] = False  # `<s>` follows it, which is never predicted
+    earlier = np.flatnonzero(wanted.take(ids[:-1])) + 1
     context_now: Ints = np.zeros_like(now)
     context_then: Ints = np.zeros_like(earlier)
-    for distance in distances:
+    for length in range(1, DRAFT_CONTEXTS[-1] + 1):
         if len(earlier):
-            clue_now, clue_then = (clues.take(at - distance, mode="clip") for at in (now, earlier))
-            contexts, context_now = _distinct(context_now << WORD_BITS | clue_now)
-            keys = context_then << WORD_BITS | clue_then
+            word_now, word_then = (ids.take(at - length, mode="clip") for at in (now, earlier))
+            contexts, context_now = _distinct(context_now << WORD_BITS | word_now)
+            keys = context_then << WORD_BITS | word_then
             context_then = contexts.searchsorted(keys)
             matches = contexts.take(context_then, mode="clip") == keys
             earlier, context_then = earlier[matches], context_then[matches]
-        if distance in reported:
+        if length in DRAFT_CONTEXTS:
             yield _latest(ids, np.sort(context_then << 32 | earlier), context_now << 32, now)
 
 
 def _latest(ids: Ints, uses: Ints, contexts: Ints, now: Ints) -> Seen:
     if not len(uses):
         return Seen.nothing(len(now))
-    stop = uses.searchsorted(contexts | now)
-    sizes = np.minimum(stop - uses.searchsorted(contexts), _LATEST)
+    start, stop = uses.searchsorted(contexts | [np.maximum(now - _REACH, 0), now])
+    sizes = np.minimum(stop - start, _LATEST)
     places = uses[ranges(stop - sizes, sizes)] & 0xFFFFFFFF
     groups = np.arange(len(now))
     rows = np.repeat(groups, sizes)
     recency = ((now[rows] - places) / 50 + 1) ** -0.35
     tally = Tally.of(rows, ids[places], recency)
-    different = np.diff(tally.bounds(len(now)))
+    different = np.bincount(tally.keys >> WORD_BITS, minlength=len(now))
     return Seen(tally, groups, ((different + 1) / (different + 1 + sizes)).astype(np.float32))
 
 

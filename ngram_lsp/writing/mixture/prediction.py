@@ -11,8 +11,8 @@ from ngram_lsp.writing.mixture.evidence import Evidence
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.network import Network
 
-SECTION = "mixture.1"  # renumber it when the features change; older weights are then left unused
-SHORTLIST = 16
+SECTION = "mixture.2"  # renumber it when the features change; older weights are then left unused
+SHORTLIST = 24
 
 _BLOCK = 512  # positions that are predicted together
 _MEMORY = 1 << 17  # tokens of a draft that count, so that time stays linear
@@ -81,7 +81,8 @@ class Prediction:
         return probabilities
 
     def _mixed(self, components: Floats) -> Floats:
-        return (components @ self.shares[..., None])[..., 0]
+        mixed: Floats = (components @ self.shares[..., None])[..., 0]
+        return mixed
 
 
 def tilted(shares: Floats, logits: Floats) -> Floats:

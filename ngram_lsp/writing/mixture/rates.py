@@ -7,7 +7,7 @@ from ngram_lsp.markers import START_ID
 
 SPANS = np.array([40.0, 400.0, np.inf])  # tokens after which a use counts for 1/e
 
-_REACH = 5000  # tokens, beyond which only the last span still counts a use
+_REACH = 4000  # tokens, beyond which only the last span still counts a use
 _FADED = np.exp(-np.arange(_REACH, 0, -1) / SPANS[:-1, None])
 
 
@@ -22,7 +22,8 @@ class DraftRates:
         # Words that were not used share the place of `<s>`, which is never counted.
         self._places = np.zeros(size, np.int32)
         self._places[self.words] = np.arange(len(self.words))
-        past, recent = self._places.take(ids[:first]), self._places[ids[:first][-_REACH:]]
+        past = self._places.take(ids[:first])
+        recent = past[-_REACH:]
         counts = [np.bincount(recent, faded[-len(recent) :], len(self.words)) for faded in _FADED]
         counts.append(np.bincount(past, minlength=len(self.words)))
         self.at_first: Floats = np.array(counts, np.float32).T
@@ -47,6 +48,10 @@ class DraftRates:
         counts: Floats = (self.at_first[places] + added) * self._fading[:, None]
         return counts
 
+    def uses(self, words: Ints) -> Floats:
+        """Plain counts at the first position."""
+        return self.at_first[:, -1][self._places[words]]
+
     def total(self, value_of: Floats) -> Floats:
         """The counts times a value for each of `self.words`, summed at each position."""
         added = value_of[self._places[self._since], None] * self._growth
@@ -54,11 +59,11 @@ class DraftRates:
         totals: Floats = sums * self._fading
         return totals
 
-    def class_total(self, class_of: Ints, values: Floats) -> Floats:
-        """As `total`, with a row of values by class at each position."""
-        classes = class_of.take(self.words, mode="clip")
-        by_class = [np.bincount(classes, counts, values.shape[1]) for counts in self.at_first.T]
-        since = np.tril(values.take(class_of.take(self._since, mode="clip"), axis=1), -1)
-        sums = values @ np.array(by_class, np.float32).T + since @ self._growth
+    def unit_total(self, unit_of: Ints, values: Floats) -> Floats:
+        """As `total`, with a row of values by unit at each position."""
+        units = unit_of.take(self.words, mode="clip")
+        by_unit = [np.bincount(units, counts, values.shape[1]) for counts in self.at_first.T]
+        since = np.tril(values.take(unit_of.take(self._since, mode="clip"), axis=1), -1)
+        sums = values @ np.array(by_unit, np.float32).T + since @ self._growth
         totals: Floats = sums * self._fading
         return totals

@@ -21,7 +21,7 @@ class Tally(NamedTuple):
         keys = groups.astype(np.int64) << WORD_BITS | words
         order = keys.argsort()
         keys = keys[order]
-        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+        firsts = np.flatnonzero(keys != np.concatenate([[-1], keys[:-1]]))
         return cls(keys[firsts], np.add.reduceat(weights[order], firsts, dtype=np.float32))
 
     def bounds(self, groups: int) -> Ints:
@@ -36,6 +36,11 @@ class Tally(NamedTuple):
         found: Floats = self.weights.take(places, mode="clip")
         found *= self.keys.take(places, mode="clip") == wanted
         return found
+
+    def row(self, group: int) -> tuple[Ints, Floats]:
+        """The words of one group, and their weights."""
+        run = slice(*self.keys.searchsorted([group << WORD_BITS, group + 1 << WORD_BITS]))
+        return self.keys[run] & WORD_MASK, self.weights[run]
 
     def rows(self, groups: Ints) -> tuple[Ints, Ints, Floats]:
         """Every entry of each of these groups: its place in `groups`, its word and its weight."""

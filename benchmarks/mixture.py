@@ -1,0 +1,86 @@
+"""What each part of the mixture adds, one after another.
+
+The folder holds NAME.txt to test on and NAME.history.txt by the same writer: a paragraph a line,
+with a blank line between documents. Every word that follows a space counts.
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ngram_lsp.lm.model import BUNDLED, Model
+from ngram_lsp.markers import START_ID, UNKNOWN_ID
+from ngram_lsp.training.build import personal_in_memory
+from ngram_lsp.writing import classes
+from ngram_lsp.writing.draft import Draft
+from ngram_lsp.writing.mixture import topics, window
+from ngram_lsp.writing.mixture.background import Background
+from ngram_lsp.writing.mixture.evidence import COMPONENTS
+from ngram_lsp.writing.mixture.prediction import Prediction, Weights, evidence_along
+from ngram_lsp.writing.models import Models
+
+STEPS = [
+    "words",
+    classes.SECTION,
+    "draft after",
+    "draft rates",
+    topics.SECTION,
+    window.SECTION,
+    "gate",
+    "judge",
+    "personal",
+]
+
+
+def documents(path):
+    blocks = path.read_text(encoding="utf-8").split("\n\n")
+    return [block.strip().split("\n") for block in blocks if block.strip()]
+
+
+def measure(base, path, absent):
+    """For each word: whether it came first, whether in the first three, and its probability."""
+    base = replace(base, sections={k: v for k, v in base.sections.items() if k not in absent})
+    history = documents(path.with_suffix(".history.txt"))
+    models = Models(base, [] if "personal" in absent else [personal_in_memory(base, history)])
+    weights = replace(Weights.of(models), **dict.fromkeys({"gate", "judge"} & set(absent)))
+    unused = (*absent, "base ") if classes.SECTION in absent else absent
+    used = np.array([not name.startswith(unused) for name in COMPONENTS])
+    is_word = models.part(Background).is_word
+    for paragraphs in documents(path):
+        draft = Draft(models, paragraphs)
+        spaced = (draft.starts > np.roll(draft.ends, 1)) | (np.roll(draft.ids, 1) == START_ID)
+        counted = spaced & is_word.take(draft.ids, mode="clip")
+        for block, evidence in evidence_along(models, draft.ids, draft.size):
+            evidence.starting_weights *= used
+            prediction, tokens = Prediction(evidence, weights), draft.ids[block]
+            offered = prediction.of_shortlist * is_word.take(prediction.shortlist, mode="clip")
+            best = np.take_along_axis(prediction.shortlist, np.argsort(-offered)[:, :3], axis=1)
+            right = best == tokens[:, None]
+            asked = np.column_stack([tokens, np.full(len(tokens), UNKNOWN_ID)])
+            own, unknown = prediction.probability(asked, evidence.probabilities(asked)).T
+            # Words that the base lacks would favour the rows that cannot predict them at all.
+            probability = np.where(tokens < models.base_size, np.where(own, own, unknown), np.nan)
+            yield np.column_stack([right[:, 0], right.any(axis=1), probability])[counted[block]]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--model", type=Path, default=BUNDLED)
+    args = parser.parse_args()
+    base = Model.open(args.model)
+    paths = [path for path in sorted(args.folder.glob("*.txt")) if ".history" not in path.name]
+    print("| With | top1 | top3 | Perplexity |\n|---|---|---|---|")
+    for number, step in enumerate(STEPS, 1):
+        rows = [rows for path in paths for rows in measure(base, path, tuple(STEPS[number:]))]
+        first, three, probability = np.vstack(rows).T
+        perplexity = np.exp(-np.nanmean(np.log(probability)))
+        print(
+            f"| {step} | {first.mean():.1%} | {three.mean():.1%} | {perplexity:.0f} |", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()
