@@ -142,6 +142,11 @@ def test_ghost_text_is_accepted_only_while_it_is_fresh(start):
     nvim.type("qz<Tab>")  # one burst: Tab lands while the old suggestion is still drawn
     until(lambda: nvim.lines()[-1].rstrip(), "Our mill by the qz")
 
+    nvim.type("<CR><CR>Our mill by the ")
+    until(nvim.ghost)
+    nvim.type("<C-v><Tab>")
+    until(lambda: nvim.lines()[-1], "Our mill by the \t")
+
     for dismiss in ("<C-e>", "<C-c>"):
         nvim.type("<CR><CR>Our mill by the ")
         until(nvim.ghost)

@@ -3,7 +3,7 @@ import { ProgressLocation, window } from "vscode";
 import { type LanguageClient, WorkDoneProgress } from "vscode-languageclient/node";
 import { SECTION } from "./settings";
 
-/** Uses a notification, because the language client's status-bar spinner hides the Cancel button. */
+/** In a notification: the language client's status-bar spinner hides the Cancel button. */
 export async function executeWithProgress(
   client: LanguageClient,
   command: string,

@@ -6,7 +6,7 @@ local server = require('ngram-lsp')
 
 local M = {}
 
-local TAB, ENTER = vim.keycode('<Tab>'), vim.keycode('<CR>')
+local TAB, ENTER, LITERAL = vim.keycode('<Tab>'), vim.keycode('<CR>'), vim.keycode('<C-v>')
 local CLOSE_MENU = vim.keycode('<C-x><C-z>')
 local TAKE_SELECTED, TAKE_FIRST = vim.keycode('<C-y>'), vim.keycode('<C-n><C-y>')
 
@@ -51,11 +51,15 @@ local function instead_of(key)
   return menu.is_open() and TAKE_FIRST or nil
 end
 
+local previous_key
+
 -- Not mappings: this sees a key after mappings, so the writer's own Tab and Enter mappings (lists,
 -- snippets, bracket pairs) keep working, and reach us when they fall back to the plain key.
 vim.on_key(function(key, typed)
   has_accepted = has_accepted and typed == ''
-  if (key == TAB or key == ENTER) and vim.fn.mode() == 'i' and server.client(0) then
+  local is_ours = (key == TAB or key == ENTER) and previous_key ~= LITERAL
+  previous_key = key
+  if is_ours and vim.fn.mode() == 'i' and server.client(0) then
     local keys = instead_of(key)
     if keys then
       has_accepted = key == TAB
