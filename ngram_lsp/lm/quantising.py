@@ -25,13 +25,14 @@ def quantise(table: BackoffTable) -> BackoffTable:
 
 
 def _encode(values: Floats) -> tuple[Ints, Floats]:
-    """Lloyd's algorithm from an even grid, which keeps the rare extremes accurate too.
+    """Lloyd's algorithm from a grid that is finest at the top, where the likely words are.
 
     Zero stays exact: it is the back-off weight of every n-gram that nothing follows.
     """
     ascending = np.sort(values)
     running = np.append(0, np.cumsum(ascending, dtype=np.float64))
-    centres = np.linspace(values.min(initial=0), values.max(initial=0), _CODES)
+    low, high = values.min(initial=0), values.max(initial=0)
+    centres = high - (high - low) * np.linspace(1, 0, _CODES) ** 1.6
     for _ in range(_ROUNDS):
         inner = ascending.searchsorted(((centres[1:] + centres[:-1]) / 2).astype(values.dtype))
         cuts = np.concatenate([[0], inner, [len(values)]])

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ngram_lsp.arrays import Array
 from ngram_lsp.files import OWNER_ONLY
 from ngram_lsp.lm.file import Sections
 from ngram_lsp.lm.model import Model
@@ -110,7 +109,7 @@ class _Sample:
 
 def _weights_from_trial(
     runs: list[list[str]], options: NgramOptions, progress: Progress
-) -> dict[str, dict[str, Array]]:
+) -> Sections:
     """Weights can only be fitted on text that the n-grams lack, so a second model is made."""
     from ngram_lsp.training.tables import fit_weights, learn_tables
 

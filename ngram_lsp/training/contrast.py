@@ -15,6 +15,7 @@ from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.spelling.speller import NO_WORD, Speller, channel_log10
 from ngram_lsp.writing.spelling.table import CandidateTable
 
+TELLING_APART = "Learning to tell near words apart"
 _OWN_VECTORS = 16_000  # the commonest words; a vector is the sum of a word's own and its class's
 _CONTEXT_SIZE, _HIDDEN_SIZE, _CHOICE_SIZE = 40, 256, 48
 _BATCH = 1024
@@ -39,7 +40,7 @@ def learn_contrast(
 
     for step in range(steps):
         if step % _BATCHES_AT_ONCE == 0:
-            progress("Learning to tell near words apart", step / steps)
+            progress(TELLING_APART, step / steps)
             positions = rivals.draw_positions(ids, _BATCHES_AT_ONCE * _BATCH, rng)
         batch, positions = positions[:_BATCH], positions[_BATCH:]
         words, head_start = rivals.draw(ids[batch], rng)

@@ -19,6 +19,7 @@ from ngram_lsp.writing.checking.passages import Passages
 from ngram_lsp.writing.checking.repairs import Kind
 from ngram_lsp.writing.checking.suspects import find_suspects
 from ngram_lsp.writing.draft import Draft
+from ngram_lsp.writing.lexicon import Shape
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.spelling import speller
 
@@ -107,7 +108,9 @@ def _examples(clean: Draft, planted: list[mistakes.Mistake]) -> Examples:
     is_right = (proposed == truth[at]).all(axis=1)
     is_solved = np.zeros(len(truth), bool)
     is_solved[at[is_right]] = True
-    is_right |= (kinds == Kind.UNKNOWN_WORD) & (truth[at, 0] == Kind.REPLACE) & ~is_solved[at]
+    # Nothing tells a name that is misspelt beyond repair from one that is merely new.
+    is_beyond_repair = (truth[at, 0] == Kind.REPLACE) & ~is_solved[at]
+    is_right |= (kinds == Kind.UNKNOWN_WORD) & is_beyond_repair & (draft.shapes[at] == Shape.LOWER)
     is_solved[at[is_right]] = True
     # Beside a mistake the text is not clean, and held-out text has typos of its own.
     is_muddied[at[suspects["is_well_known_typo"]]] = True

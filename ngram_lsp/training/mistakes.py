@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +15,10 @@ from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.lexicon import LISTED, NAME, WORD, Shape
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.spelling import speller
+from ngram_lsp.writing.spelling.index import sound_of
 from ngram_lsp.writing.spelling.slips import ADD, CHANGE, DROP, EDGE, SWAP
 from ngram_lsp.writing.spelling.speller import NO_WORD, Speller
-from ngram_lsp.writing.spelling.table import CandidateTable
+from ngram_lsp.writing.spelling.table import CONFUSIONS, CandidateTable, observed_log10
 
 RATE = 0.05  # mistakes a word; more than writers make, so that little text gives many examples
 _CLEARANCE = 4  # tokens between two mistakes
@@ -57,13 +59,12 @@ class Planter:
         typed, rows = table.rows(np.arange(self._models.base_size))
         traits, counts = table.traits[rows], self._speller.log10_counts
         meant, is_split = table.first[rows], table.second[rows] != NO_WORD
-        log10 = _TEMPER * speller.channel_log10(table.log10(rows), traits)
-        log10 += _FAMILIARITY * np.minimum(
-            counts[typed] - np.log10(self._models.lexicon.total) + 4, 0.5
-        )
-        # A wrong ending is a matter of grammar, which n-grams judge badly.
-        is_content = self._models.lexicon.counts[meant] < self._models.lexicon.total / 2000
-        log10 -= 0.8 * ((traits & speller.INFLECTION != 0) & is_content)
+        log10 = speller.channel_log10(table.log10(rows), traits)
+        if self._models.base.section(CONFUSIONS):
+            log10 += observed_log10(self._models.base, rows)
+        else:
+            rates = counts[typed] - np.log10(self._models.lexicon.total)
+            log10 = _TEMPER * log10 + _FAMILIARITY * np.minimum(rates, -3.5)
         usable = np.flatnonzero(self._is_plain[typed] & ~is_split)
         usable = usable[np.argsort(meant[usable], kind="stable")]
         self._confusions, self._confusion_rates = typed[usable], 10.0 ** log10[usable]
@@ -98,15 +99,16 @@ class Planter:
         words, used = self._words, self._speller.used_words
         compound = weight * np.roll(is_lower & is_word, -1) * is_listed
         joins = np.zeros(len(ids))
-        joins[:-1] = [words[a] + words[b] in used for a, b in zip(ids, ids[1:], strict=False)]
+        joins[:-1] = [words[a] + words[b] in used for a, b in pairwise(ids)]
         is_common = lexicon.counts[ids] > lexicon.total / 300
         kinds: list[tuple[float, Floats, Callable[[Draft, int], Mistake | None]]] = [
             (0.30, weight * np.clip(lengths - 1, 0, 9) ** 1.3, self._misspell),
             (0.01, plain * (lengths > 3), self._scramble),
-            (0.30, weight * self._confusability[ids] ** 0.85, self._confuse),
+            (0.33, weight * self._confusability[ids], self._confuse),
             (0.02, weight * np.maximum(least - 1, 0) ** 2 * (lengths > 2), self._split),
             (0.03, weight * self._is_compound[ids], self._split),
             (0.005, weight * (lengths > 2) * is_listed, self._split_anywhere),
+            (0.008, plain * (lengths > 4) * (lengths < 9), self._mishear),
             (0.025, compound, self._join),
             (0.015, compound * joins, self._join),
             (0.004, pair * (lengths > 1), self._move_space),
@@ -221,6 +223,19 @@ class Planter:
         word = draft.word(draft.ids[token])
         cut = word.find("'") if "'" in word else self._rng.integers(1, len(word))
         return self._respelt(draft, token, f"{word[:cut]} {word[cut:].lstrip(chr(39))}", Kind.MERGE)
+
+    def _mishear(self, draft: Draft, token: int) -> Mistake | None:
+        """Two short words that together sound like the one that was meant."""
+        word = draft.word(draft.ids[token])
+        near = (
+            word[:i] + letter + word[i + 1 :] for i in range(len(word)) for letter in self._letters
+        )
+        alike = (each for each in near if each != word and sound_of(each) == sound_of(word))
+        pairs = [split[:2] for each in alike for split in self._speller.splits(each)]
+        if not pairs or "sounds" not in self._speller.arrays:
+            return None
+        halves = (self._words[half] for half in self._pick(pairs))
+        return self._respelt(draft, token, " ".join(halves), Kind.MERGE)
 
     def _join(self, draft: Draft, token: int) -> Mistake:
         joined = "".join(map(draft.word, draft.ids[token : token + 2]))

@@ -7,7 +7,6 @@ import numpy as np
 
 from ngram_lsp.arrays import Array, pack_strings
 from ngram_lsp.lm.estimate import estimate
-from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress
 from ngram_lsp.markers import RESERVED
 from ngram_lsp.training.error_model import estimate_errors
@@ -19,14 +18,15 @@ from ngram_lsp.writing.spelling.index import index_of, sound_of
 from ngram_lsp.writing.spelling.speller import NO_WORD, Candidate, Speller
 from ngram_lsp.writing.spelling.table import CandidateTable, is_tabled
 
+NEAR_WORDS = "Finding near words"
 _AFFIXES = 40
 _LONGEST_AFFIX = 6
 # A candidate with worse log10 odds than these, before context, is never borne out by context.
 _HOPELESS = -5.3
 
 
-def add_spelling(model: Model, language: Language, progress: Progress) -> Model:
-    models = Models(model)
+def learn_spelling(models: Models, language: Language, progress: Progress) -> dict[str, Array]:
+    model = models.base
     words, ids = model.vocabulary.words, model.vocabulary.id
     fit = speller.suggestible(models.lexicon)
     arrays = speller.letter_indexes(models)
@@ -37,13 +37,11 @@ def add_spelling(model: Model, language: Language, progress: Progress) -> Model:
     if language.pronunciations:
         common = np.flatnonzero(speller.is_common(models.lexicon)).tolist()
         arrays["sounds"] = index_of((sound_of(words[word]), word) for word in common)
-    sections = {**model.sections, shapes.SECTION: _word_shapes(models), speller.SECTION: arrays}
-    model = replace(model, sections=sections)
-    arrays |= _candidate_table(Models(model), language, progress).to_arrays()
-    return model
+    indexed = Models(replace(model, sections={**model.sections, speller.SECTION: arrays}))
+    return arrays | _candidate_table(indexed, language, progress).to_arrays()
 
 
-def _word_shapes(models: Models) -> dict[str, Array]:
+def learn_shapes(models: Models) -> dict[str, Array]:
     lexicon, words = models.lexicon, models.base.vocabulary.words
     examples = [words[i] for i in np.flatnonzero(lexicon.has(WORD) & (lexicon.counts > 0))] or [""]
     letters = np.array(sorted(map(ord, set("".join(examples)))), np.uint32)
@@ -74,14 +72,14 @@ def _candidate_table(models: Models, language: Language, progress: Progress) -> 
         for dialect in DIALECTS
         for pair in np.column_stack(lexicon.respellings(dialect)).tolist()
     }
-    is_plain_word = lexicon.has(LISTED) & ~lexicon.has(NAME)
+    is_unlisted = ~lexicon.has(LISTED)
     entries: list[list[Candidate]] = [[] for _ in words]
     for word in np.flatnonzero(is_tabled(lexicon)).tolist():
-        found = search.search(words[word], not is_plain_word[word], homophones.get(word, ()))
+        found = search.search(words[word], bool(is_unlisted[word]), homophones.get(word, ()))
         found = [each for each in found if frozenset((word, each.first)) not in variants]
         entries[word] = _worth_keeping(search, word, found, lexicon.total) if found else []
         if word % 1000 == 0:
-            progress("Finding near words", word / len(words))
+            progress(NEAR_WORDS, word / len(words))
     return CandidateTable.of(entries)
 
 

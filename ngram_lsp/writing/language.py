@@ -57,6 +57,10 @@ def _log_odds_by_word(models: Models) -> Floats:
     band = sum(lexicon.counts > rate * lexicon.total for rate in _RATES)
     np.copyto(known, _LISTED.take(band), where=lexicon.has(LISTED) & ~lexicon.has(NAME))
     known[~lexicon.has(WORD)] = 0
+    # Languages share short words by accident.
+    native, words = np.flatnonzero(known < 0), models.base.vocabulary.words
+    lengths = np.array([len(words[word]) for word in native.tolist()], np.int32)
+    known[native] *= np.minimum(lengths / np.where(known[native] == _LISTED[-1], 3, 5), 1)
     if models.extras:
         log_odds[:-1][(models.extra_counts > 1) & (log_odds[:-1] > 0)] = 0
     return log_odds

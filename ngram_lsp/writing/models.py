@@ -1,7 +1,7 @@
 """The models in use, with one numbering of all their words."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -51,9 +51,10 @@ class Models:
             own_ids = np.full(self.size + 1, UNKNOWN_ID, np.int32)
             own_ids[shared_ids] = np.arange(len(shared_ids))
             self.extras.append(Extra(extra, Lexicon(extra), shared_ids, own_ids))
+        self.id = lru_cache(maxsize=4096)(self._id)
         self._parts: dict[Callable[[Models], Any], Any] = {}
 
-    def id(self, key: str) -> int:
+    def _id(self, key: str) -> int:
         """A word's number, or `UNKNOWN_ID`."""
         return self._extra_ids.get(key) or self.base.vocabulary.id(key)
 

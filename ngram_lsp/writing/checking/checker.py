@@ -20,7 +20,7 @@ from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.preferences import Preferences
 
 _LONGEST_PASSAGE = 400  # tokens; a longer paragraph is examined sentence by sentence
-_SLICE_TOKENS, _BATCH_TOKENS = 400, 10_000  # examined in one step, with and without an editor
+_SLICE_TOKENS, _BATCH_TOKENS = 250, 10_000  # examined in one step, with and without an editor
 _SLICE_SUSPECTS, _SLICE_VERDICTS = 3000, 100
 
 
@@ -29,6 +29,7 @@ class Checker:
         self._draft = draft
         self._preferences = preferences = preferences or Preferences()
         self._accepted = frozenset(map(fold, preferences.accepted))
+        self._thresholds = THRESHOLDS[preferences.sensitivity]
         self._habits, self._wording = Habits(draft), Wording(draft, preferences)
         self._suspects: dict[str, bytes] = {}  # of each passage; bytes are the quickest to join
         self._version = -1
@@ -81,7 +82,9 @@ class Checker:
         while first < len(indexes):
             stop = int(running.searchsorted(running[first] + self._step_tokens))
             batch, first = indexes[first:stop], stop
-            found = examine(self._draft, bounds[batch], bounds[batch + 1], self._accepted)
+            found = examine(
+                self._draft, bounds[batch], bounds[batch + 1], self._accepted, self._thresholds
+            )
             known.update(zip((passages[i] for i in batch), map(bytes, found), strict=True))
             yield
 
@@ -101,7 +104,7 @@ class Checker:
             some = suspects[first : first + _SLICE_SUSPECTS]
             odds[first : first + _SLICE_SUSPECTS] = judge.odds(some, self._habits.evidence(some))
             yield
-        verdicts = decide(suspects, odds, THRESHOLDS[preferences.sensitivity])
+        verdicts = decide(suspects, odds, self._thresholds)
         verdicts = [verdict for verdict in verdicts if verdict.code not in preferences.disabled]
         findings = []
         for finding in self._wording.findings(verdicts, suspects, passages, bounds):

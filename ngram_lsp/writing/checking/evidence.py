@@ -19,7 +19,7 @@ from ngram_lsp.writing.spelling.speller import NO_WORD, Speller
 
 # Columns that are read again later.
 GAIN, CHANNEL, SLIPS, KINDS, TYPED_SPELLING = 0, 1, 2, 3, 3 + len(Kind)
-COLUMNS = 86
+COLUMNS = 87
 
 _BEFORE, _AFTER = 4, 3  # tokens of context
 _TOPIC_REACH = 10  # content words on either side
@@ -34,7 +34,7 @@ _TRAITS = (
 
 
 def gather_evidence(text: Passages, repairs: Repairs) -> Floats:
-    windows = _Windows(text.ids, repairs)
+    windows = Windows(text.ids, repairs)
     by_word, by_class = (list(windows.compare(scorer)) for scorer in text.models.part(scorers))
     gain = (by_word[0] + by_class[0]) / 2
     columns = [
@@ -48,12 +48,13 @@ def gather_evidence(text: Passages, repairs: Repairs) -> Floats:
         *by_class,
         *_of_the_neighbours(text, repairs),
         *_of_the_topic(text, repairs),
+        np.maximum(speller.channel_log10(repairs.log10, repairs.traits) + repairs.observed, -10),
         *_by_contrast(text, repairs, gain),
     ]
     return np.array(columns, np.float32).T
 
 
-class _Windows:
+class Windows:
     """Each repair's new words in their context, in rows that end with the same few columns."""
 
     def __init__(self, ids: Ints, repairs: Repairs) -> None:

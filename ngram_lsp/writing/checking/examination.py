@@ -8,16 +8,16 @@ from ngram_lsp.arrays import Array, Floats, Ints, bounds_of, ranges
 from ngram_lsp.writing.checking.judge import Judge
 from ngram_lsp.writing.checking.passages import Passages
 from ngram_lsp.writing.checking.repairs import Kind
-from ngram_lsp.writing.checking.suspects import find_suspects
 from ngram_lsp.writing.checking.scorers import scorers
+from ngram_lsp.writing.checking.suspects import find_suspects
 from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.models import Models
+from ngram_lsp.writing.preferences import Code
 from ngram_lsp.writing.spelling.speller import Speller
 
 _EVIDENT_ODDS = 0.5  # enough to read the neighbours as if the word were mended
 _REACH = 2  # tokens on either side whose case a mended word changes
-# Below these odds, nothing that the rest of the draft says will make a finding.
-_FAINTEST_ODDS = 0.003
+_MOST_SWAY = 10  # how far the rest of the draft may raise a suspect's odds towards a threshold
 _FAINTEST_SHARE = 5e-4  # of the likeliest repair at the same word, to be kept as an alternative
 
 
@@ -31,7 +31,9 @@ def prepare(models: Models) -> Iterator[None]:
     yield
 
 
-def examine(draft: Draft, starts: Ints, stops: Ints, accepted: frozenset[str]) -> list[Array]:
+def examine(
+    draft: Draft, starts: Ints, stops: Ints, accepted: frozenset[str], thresholds: dict[Code, float]
+) -> list[Array]:
     """The suspects of each range of tokens, with positions from the start of the range."""
     tokens, bounds = ranges(starts, stops - starts), bounds_of(stops - starts)
     ids, shapes = draft.ids[tokens], draft.shapes[tokens]
@@ -59,7 +61,10 @@ def examine(draft: Draft, starts: Ints, stops: Ints, accepted: frozenset[str]) -
         odds = np.concatenate([odds[~stale], judge.odds(fresh)])
 
     best = _best_odds(suspects["position"], odds, len(ids))[suspects["position"]]
-    is_kept = (best > _FAINTEST_ODDS) & (odds > _FAINTEST_SHARE * best)
+    of_listed = min(thresholds["confused-word"], thresholds["improbable-phrase"])
+    needed = np.where(suspects["is_unlisted"], thresholds["misspelling"], of_listed)
+    is_kept = (best * _MOST_SWAY > needed) & (odds > _FAINTEST_SHARE * best)
+    suspects["is_dormant"] = ~is_kept
     kept = np.flatnonzero(is_kept | (suspects["kind"] == Kind.UNKNOWN_WORD))
     suspects = suspects[kept[np.argsort(suspects["position"][kept], kind="stable")]]
     cuts = suspects["position"].searchsorted(bounds)

@@ -50,15 +50,16 @@ class Habits:
             for row, key in zip(unknown[is_rare].tolist(), keys, strict=True)
             if (meant := self._nearest_own_word(key))
         ]
+        awake = np.flatnonzero(~suspects["is_dormant"])
         if not found:
-            return suspects
+            return suspects.take(awake)
         rows, words, log10 = map(list, zip(*found, strict=True))
         added = suspects[rows]
         added["kind"], added["first"] = Kind.OWN_WORD, words
         evidence = added["evidence"]
         evidence[:, CHANNEL], evidence[:, SLIPS] = log10, 1
         evidence[:, [KINDS + Kind.OWN_WORD, KINDS + Kind.UNKNOWN_WORD]] = 1, 0
-        return np.insert(suspects, rows, added)
+        return np.insert(suspects.take(awake), awake.searchsorted(rows), added)
 
     def evidence(self, suspects: Array) -> Floats:
         """All zero for a writer of whom nothing is known."""
@@ -134,10 +135,9 @@ class Habits:
         """Each word without its clitic, or else without its last letter, as a plural's stem is."""
         draft, stem = self._draft, self._speller.stem
         keys = map(draft.word, words.tolist())
-        relatives = np.array(
+        return np.array(
             [draft.id(stem(key) if stem(key) != key else key[:-1]) for key in keys], np.int32
         )
-        return relatives
 
     def _may_be_meant(self, key: str) -> bool:
         return len(key) >= _SHORTEST_OWN_WORD and is_word(key)

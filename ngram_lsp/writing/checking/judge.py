@@ -3,19 +3,20 @@
 import numpy as np
 
 from ngram_lsp.arrays import Array, Floats, Ints
-from ngram_lsp.lm.model import BUNDLED, Model
+from ngram_lsp.lm.file import read_sections
+from ngram_lsp.lm.model import BUNDLED
 from ngram_lsp.writing.checking import habits
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.network import Network
 
-SECTION = "checker"
+SECTION = "checker.2"  # renumber it when the evidence changes; older weights are then left unused
 NAME = "judge"
 
 
 class Judge:
     def __init__(self, models: Models) -> None:
         # The weights hold no words, so a model too small to fit its own can borrow them.
-        arrays = models.base.section(SECTION) or Model.open(BUNDLED).sections[SECTION]
+        arrays = models.base.section(SECTION) or read_sections(BUNDLED)[1][SECTION]
         self._network = Network.from_arrays(arrays, NAME)
 
     def odds(self, suspects: Array, of_habits: Floats | None = None) -> Floats:

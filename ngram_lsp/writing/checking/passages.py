@@ -1,5 +1,7 @@
 """Some passages of a draft, with what is known of each token before any repair is tried."""
 
+import unicodedata
+
 import numpy as np
 
 from ngram_lsp.arrays import Bools, Floats, Ints
@@ -12,6 +14,12 @@ from ngram_lsp.writing.lexicon import LISTED, NAME, WORD, Shape
 from ngram_lsp.writing.spelling.speller import Speller
 
 _HABIT = 3  # uses in the writer's own models that make a word theirs
+
+
+def _without_accents(word: str) -> str:
+    if word.isascii():
+        return word
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 class Passages:
@@ -39,8 +47,9 @@ class Passages:
             stem = speller.stem(key)
             flags[i] |= WORD
             exempt[i] |= speller.alphabet.isdisjoint(key)  # in another script
-            if stem != key:
-                flags[i] |= lexicon.flags[models.base.vocabulary.id(stem)] & (LISTED | NAME)
+            if (bare := _without_accents(stem)) != key:
+                for form in stem, bare:
+                    flags[i] |= lexicon.flags[models.base.vocabulary.id(form)] & (LISTED | NAME)
             if models.extras:
                 known = {models.id(key), models.id(stem)} - {UNKNOWN_ID}
                 habitual[i] = sum(models.extra_counts[word] for word in known) >= _HABIT

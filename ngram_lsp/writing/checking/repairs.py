@@ -20,7 +20,7 @@ from ngram_lsp.writing.spelling.speller import (
     Speller,
     channel_log10,
 )
-from ngram_lsp.writing.spelling.table import CandidateTable, is_tabled
+from ngram_lsp.writing.spelling.table import CandidateTable, is_tabled, observed_log10
 
 
 class Kind(IntEnum):
@@ -44,7 +44,7 @@ _CLASS_SLACK = 1.2  # classes go first, as they are cheaper; word bigrams may ad
 _UNLISTED_SLACK = 6.0
 _INSERTABLE = 14  # the commonest words
 _RARE_RATE = 3e-7
-_FRAGMENT_RATE, _FRAGMENT_LETTERS = 3e-6, 8
+_FRAGMENT_RATE, _FRAGMENT_LETTERS = 3e-5, 8
 
 
 class Repairs(NamedTuple):
@@ -56,6 +56,7 @@ class Repairs(NamedTuple):
     second: Ints
     log10: Floats  # P(what was typed | the repaired text), up to a constant of its kind
     traits: Ints
+    observed: Floats  # to add to `log10`, by how often writers really make this slip
 
     def select(self, which: Ints | Bools | slice) -> "Repairs":
         return Repairs(*(column[which] for column in self))
@@ -76,16 +77,16 @@ def propose(text: Passages) -> Repairs:
     repairs = Repairs(*map(np.concatenate, zip(*parts, strict=True)))
 
     margin = channel_log10(repairs.log10, repairs.traits) - _NEEDED[repairs.kind]
-    margin += repairs.replace_any(text.is_unlisted) * _UNLISTED_SLACK
-    by_class = _bigram_gain(classes, text.ids, typed[1], repairs)
+    margin += repairs.observed + repairs.replace_any(text.is_unlisted) * _UNLISTED_SLACK
+    by_class = bigram_gain(classes, text.ids, typed[1], repairs)
     kept = np.flatnonzero(margin + by_class > -_CLASS_SLACK)
     repairs, margin, by_class = repairs.select(kept), margin[kept], by_class[kept]
-    by_word = _bigram_gain(words, text.ids, typed[0], repairs)
+    by_word = bigram_gain(words, text.ids, typed[0], repairs)
     kept = np.flatnonzero(margin + (by_class + by_word) / 2 > 0)
     return repairs.select(kept[np.argsort(repairs.position[kept], kind="stable")])
 
 
-def _bigram_gain(scorer: WordScorer, ids: Ints, typed: Floats, repairs: Repairs) -> Floats:
+def bigram_gain(scorer: WordScorer, ids: Ints, typed: Floats, repairs: Repairs) -> Floats:
     position, kind, first, second = repairs[:4]
     removed = REMOVED[kind]
     right = ids[position + removed]
@@ -112,11 +113,16 @@ def _repairs(
 
     words = column(first, np.int32), column(second, np.int32)
     return Repairs(
-        position, column(kind, np.int8), *words, column(log10, np.float32), column(traits, np.uint8)
+        position,
+        column(kind, np.int8),
+        *words,
+        column(log10, np.float32),
+        column(traits, np.uint8),
+        column(0, np.float32),
     )
 
 
-def _from_table(table: CandidateTable, entries: Ints, positions: Ints, kind: Kind) -> Repairs:
+def from_table(table: CandidateTable, entries: Ints, positions: Ints, kind: Kind) -> Repairs:
     """`kind` is for a candidate of one word; the next kind is for one of two."""
     owners, rows = table.rows(entries)
     first, second = table.first[rows], table.second[rows]
@@ -133,13 +139,16 @@ def _stored_table(models: Models) -> tuple[CandidateTable, Bools]:
 
 def _respellings(text: Passages) -> Iterator[Repairs]:
     speller, (table, tabled) = text.models.part(Speller), text.models.part(_stored_table)
-    stored = np.flatnonzero(text.is_examined & tabled[text.ids])
-    yield _from_table(table, text.ids[stored], stored, Kind.REPLACE)
+    # A name without its capital is more likely a typo, and deserves a wider search.
+    is_stored = tabled[text.ids] & ~(text.is_name & text.is_unlisted)
+    stored = np.flatnonzero(text.is_examined & is_stored)
+    observed = observed_log10(text.models.base, table.rows(text.ids[stored])[1])
+    yield from_table(table, text.ids[stored], stored, Kind.REPLACE)._replace(observed=observed)
 
-    rest = np.flatnonzero(text.is_examined & ~tabled[text.ids])
+    rest = np.flatnonzero(text.is_examined & ~is_stored)
     asked, entries = np.unique(2 * text.key_index[rest] + text.is_unlisted[rest], False, True)
     found = [speller.candidates(text.keys[i // 2], bool(i % 2)) for i in asked.tolist()]
-    yield _from_table(CandidateTable.of(found), entries, rest, Kind.REPLACE)
+    yield from_table(CandidateTable.of(found), entries, rest, Kind.REPLACE)
     unlisted = np.flatnonzero(text.is_examined & text.is_unlisted)
     yield _repairs(unlisted, Kind.UNKNOWN_WORD, UNKNOWN_ID)
 
@@ -168,7 +177,7 @@ def _joins(text: Passages, affinity: Floats) -> Iterator[Repairs]:
     fragments &= text.lengths[pairs] + text.lengths[pairs + 1] <= _FRAGMENT_LETTERS
     tried = np.flatnonzero(broken | fragments)
     found: list[list[Candidate]] = [speller.rejoin(lefts[i], rights[i]) for i in tried.tolist()]
-    yield _from_table(CandidateTable.of(found), np.arange(len(tried)), pairs[tried], Kind.MERGE)
+    yield from_table(CandidateTable.of(found), np.arange(len(tried)), pairs[tried], Kind.MERGE)
 
 
 def _commonest_words(models: Models) -> Ints:

@@ -17,6 +17,7 @@ SUSPECT = np.dtype(
         ("second", np.int32),
         ("is_unlisted", bool),  # one of the typed words that it replaces
         ("is_well_known_typo", bool),
+        ("is_dormant", bool),  # kept only in case the draft comes to use a word like it
         ("evidence", np.float32, COLUMNS),
     ],
     align=True,

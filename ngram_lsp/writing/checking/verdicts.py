@@ -1,10 +1,11 @@
 """From the odds of every repair to the few places worth underlining."""
 
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, get_args
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Floats
+from ngram_lsp.arrays import Array, Floats, bounds_of, ranges
 from ngram_lsp.writing.checking.judge import group_starts
 from ngram_lsp.writing.checking.repairs import REMOVED, Kind
 from ngram_lsp.writing.preferences import Code, Sensitivity
@@ -16,6 +17,7 @@ THRESHOLDS: dict[Sensitivity, dict[Code, float]] = {
     "high": {"misspelling": 0.005, "confused-word": 0.05, "improbable-phrase": 0.05},
 }
 _FAINTEST_SHARE = 1e-3  # of the best repair's odds, to be offered beside it
+_CODES: tuple[Code, ...] = get_args(Code)
 
 
 class Verdict(NamedTuple):
@@ -55,30 +57,34 @@ def decide(suspects: Array, odds: Floats, thresholds: dict[Code, float]) -> list
     strongest = np.maximum.reduceat(odds, starts)[chosen]
     chosen = chosen[np.lexsort((-strongest, ~is_misspelt[chosen]))]
 
+    # Each chosen group's repairs, likeliest first, with a wrong word's before any phrase's.
+    sizes = np.diff(starts, append=len(odds))[chosen]
+    rows, owner = ranges(starts[chosen], sizes), np.repeat(np.arange(len(chosen)), sizes)
+    is_phrase = kinds[rows] >= Kind.SWAP
+    order = np.lexsort((-odds[rows], is_phrase & is_wrong[chosen][owner], owner))
+    rows, is_phrase = rows[order], is_phrase[order]
+    leads = bounds_of(sizes)[:-1]
+    best, span_starts, span_stops = rows[leads], suspects["span_start"], suspects["span_stop"]
+    is_offered = (odds[rows] > _FAINTEST_SHARE * odds[best][owner]) & (
+        is_phrase == is_phrase[leads][owner]
+    )
+    for column in span_starts, span_stops:
+        is_offered &= column[rows] == column[best][owner]
+
+    is_wide = span_stops[best] - span_starts[best] > 1
+    of_word = (here + overlapping)[chosen] + following[chosen] * is_wide
+    rivals = np.where(is_wrong[chosen], of_word, (1 + around + of_misspelling)[chosen])
+    offered, chances = rows[is_offered].tolist(), (odds[rows] / rivals[owner])[is_offered].tolist()
+    cuts = owner[is_offered].searchsorted(np.arange(len(chosen) + 1)).tolist()
+    codes = np.where(is_wrong[chosen], ~is_unlisted[best], 2)
+    places = np.column_stack([codes, at[chosen], span_starts[best], span_stops[best]]).tolist()
+
     verdicts, taken = [], _Taken()
-    spans = np.column_stack([suspects["span_start"], suspects["span_stop"]]).tolist()
-    bounds, odds_of, is_phrase = [*starts.tolist(), len(odds)], odds.tolist(), kinds >= Kind.SWAP
-    for group in chosen.tolist():
-        rows = sorted(range(bounds[group], bounds[group + 1]), key=lambda row: -odds_of[row])
-        best = next(row for row in rows if not (is_wrong[group] and is_phrase[row]))
-        position = int(at[group])
-        span = range(position + spans[best][0], position + spans[best][1])
-        code: Code = "improbable-phrase"
-        rivals = 1 + around[group] + of_misspelling[group]
-        if is_wrong[group]:
-            code = "misspelling" if is_unlisted[best] else "confused-word"
-            rivals = here[group] + overlapping[group] + following[group] * (len(span) > 1)
-        if taken.claim(span, code):
-            faintest = odds_of[best] * _FAINTEST_SHARE
-            rows = [
-                row
-                for row in rows
-                if odds_of[row] > faintest
-                and spans[row] == spans[best]
-                and is_phrase[row] == is_phrase[best]
-            ]
-            chances = [odds_of[row] / float(rivals) for row in rows]
-            verdicts.append(Verdict(code, position, span, rows, chances))
+    for (code, position, start, stop), (first, last) in zip(places, pairwise(cuts), strict=True):
+        span = range(position + start, position + stop)
+        if taken.claim(span, _CODES[code]):
+            offers = offered[first:last], chances[first:last]
+            verdicts.append(Verdict(_CODES[code], position, span, *offers))
     return verdicts
 
 

@@ -128,8 +128,8 @@ class Wording:
                 return f"{typed[:cut]} {typed[cut:]}"
         if second == NO_WORD:
             return self.cased(first, at)
-        is_shouted = draft.shapes[at] == Shape.UPPER
-        return f"{self.cased(first, at)} {self.cased(second, at) if is_shouted else self._usual(second)}"
+        rest = self.cased(second, at) if draft.shapes[at] == Shape.UPPER else self._usual(second)
+        return f"{self.cased(first, at)} {rest}"
 
     def cased(self, word: int, token: int) -> str:
         """In the capitals of the token that it replaces, unless it has capitals of its own."""

@@ -6,9 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of, ranges
+from ngram_lsp.lm.model import Model
 from ngram_lsp.writing.lexicon import LISTED, WORD, Lexicon
 from ngram_lsp.writing.spelling.speller import Candidate
 
+CONFUSIONS = "confusions"  # a section with a correction for each row, from real writers' slips
+OBSERVED_STEP = 0.05
 _LOG10_STEP = -0.05
 
 
@@ -53,3 +56,10 @@ class CandidateTable(NamedTuple):
 
 def is_tabled(lexicon: Lexicon) -> Bools:
     return lexicon.has(LISTED) | (lexicon.has(WORD) & (lexicon.counts > 1))
+
+
+def observed_log10(model: Model, rows: Ints) -> Floats:
+    """How much more often than the error model says writers make these rows' slips."""
+    section = model.section(CONFUSIONS)
+    steps = section["observed"][rows] if section else np.zeros(len(rows), np.int8)
+    return steps * np.float32(OBSERVED_STEP)
