@@ -3,6 +3,7 @@
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.lm.table import ABSENT
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.writing.classes import ClassModel
 from ngram_lsp.writing.lexicon import WORD
@@ -25,6 +26,7 @@ class Background:
         class_of = self._classes.of_word if self._classes else np.zeros(models.base_size, np.int16)
         unit_of = self._window.unit_of if self._window else class_of
         self.unit_of = np.pad(unit_of.astype(np.intp), padding, constant_values=unit_of[UNKNOWN_ID])
+        self.full_stop = ABSENT if models.id(".") == UNKNOWN_ID else models.id(".")
         self.is_word = np.pad(lexicon.has(WORD), padding, constant_values=True)
         self.capital_share = np.pad(lexicon.capital_share, padding, constant_values=128)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints, bounds_of
-from ngram_lsp.markers import START_ID
+from ngram_lsp.markers import END_ID, START_ID
 from ngram_lsp.writing.mixture.background import Background
 from ngram_lsp.writing.mixture.followers import CONTEXTS, Seen, in_draft, in_extras, in_table
 from ngram_lsp.writing.mixture.rates import SPANS, DraftRates
@@ -59,6 +59,7 @@ class Evidence:
         self.positions = positions = len(ids) - first + 1
         self._models, self._ids, self._first = models, ids, first
         self._background = background = models.part(Background)
+        self.full_stop = background.full_stop
 
         table = models.base.table
         tail = models.to_base(ids[-positions - table.order :])
@@ -135,6 +136,7 @@ class Evidence:
             np.full(self.positions, background.extra_tokens + 30),
             self._class_novelty + 1e-4,
             self._topic_total + 0.01,
+            (self._before == START_ID).argmax(axis=1) + 1,
             (self._fit * background.base_unit_rates).max(axis=1),
             background.base_rates.take(before, mode="clip") + 1e-8,
         ]
@@ -194,6 +196,7 @@ class Evidence:
         ]
         shares = [
             background.is_word.take(words, mode="clip"),
+            words == END_ID,
             background.capital_share.take(words, mode="clip") / np.float32(255),
             background.topics.burstiness.take(words, mode="clip") / np.float32(64),
             words[..., None] == self._before[:, None, :3],
@@ -201,7 +204,7 @@ class Evidence:
         return np.dstack([np.log(np.dstack(amounts)), *shares])
 
     def shortlist(self, weights: Floats, count: int) -> Ints:
-        """Roughly the likeliest words at each position, from the peaks of each component."""
+        """Roughly the likeliest words at each position, from the components' peaks; then `</s>`."""
         background = self._background
         scales = weights[:, _FOLLOWERS] / (self._totals + _TINY)
         reaching = np.cumprod(self._novelty[:, CONTEXTS - 1 : 0 : -1], axis=1)[:, ::-1]
@@ -217,16 +220,19 @@ class Evidence:
         rates = np.hstack(
             [scales[:, :1] * background.base_rates[leaders[0]], scales[:, 3:] @ _FADING]
         )
-        rates *= self._of_units(self._fit, words) * (words != START_ID)
+        rates *= self._of_units(self._fit, words) * (words > END_ID)
         rows, columns = np.nonzero(rates > 2e-4)
 
-        kept = shares > 2e-4
+        kept = (shares > 2e-4) & (followers > END_ID)
         likely = Tally.of(
             np.concatenate([places[kept] // self._groups.shape[1], rows]),
             np.concatenate([followers[kept], words[rows, columns]]),
             np.concatenate([shares[kept], rates[rows, columns]]),
         )
-        return likely.heaviest(self.positions, count)
+        # Whether a sentence can end depends on all of it, so the judge always has a say.
+        return np.column_stack(
+            [likely.heaviest(self.positions, count - 1), np.full(self.positions, END_ID)]
+        )
 
     def blend(self, weights: Floats) -> Floats:
         """The weighted sum of the components for every word, at the first position."""

@@ -11,9 +11,11 @@ from ngram_lsp.writing.mixture.evidence import Evidence
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.network import Network
 
-SECTION = "mixture.2"  # renumber it when the features change; older weights are then left unused
+SECTION = "mixture.3"  # renumber it when the features change; older weights are then left unused
 SHORTLIST = 24
 
+# Notes, messages and list items often lack the full stop that the edited corpus would have.
+_OMITTED_STOPS = 0.03
 _BLOCK = 512  # positions that are predicted together
 _MEMORY = 1 << 17  # tokens of a draft that count, so that time stays linear
 
@@ -57,7 +59,9 @@ class Prediction:
         if weights.judge:
             features = with_context(self.word_features(), self.context)
             judged = tilted(judged, corrections(weights.judge(features)))
-        self.of_shortlist: Floats = judged[:, :-1]
+        omitted = judged[:, :-1] * (self.shortlist == evidence.full_stop) * _OMITTED_STOPS
+        self.of_shortlist: Floats = judged[:, :-1] - omitted
+        self.of_shortlist[:, -1] += omitted.sum(axis=1)  # the last is always `</s>`
         self._rest_scale = judged[:, -1:] / rest
 
     def word_features(self) -> Floats:
@@ -76,7 +80,7 @@ class Prediction:
     @cached_property
     def distribution(self) -> Floats:
         """The probability of every word, at the first position."""
-        probabilities = self.evidence.blend(self.shares[0] * self._rest_scale[0])
+        probabilities: Floats = self.evidence.blend(self.shares[0] * self._rest_scale[0])
         probabilities[self.shortlist[0]] = self.of_shortlist[0]
         return probabilities
 
