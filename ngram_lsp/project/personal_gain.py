@@ -15,8 +15,9 @@ from ngram_lsp.writing.models import Models
 
 _FEWEST_WORDS = 30  # to hold out; a figure from fewer would be noise
 _ENOUGH_WORDS = 4000
+_LONGEST_TEST = 50_000  # words
 _LARGEST_SHARE = 0.2
-_LARGEST_TRIAL = 2_000_000  # words
+_LARGEST_TRIAL = 500_000  # words; more would slow every run for little change in the figure
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
@@ -49,7 +50,7 @@ def hold_out(documents: Sequence[list[str]]) -> tuple[list[list[str]], list[str]
     held_out: list[str] = []
     kept_words = held_words = 0
     for size, document in shuffled:
-        if held_words < _ENOUGH_WORDS and held_words + size <= allowance:
+        if held_words < _ENOUGH_WORDS and held_words + size <= min(allowance, _LONGEST_TEST):
             held_out += document
             held_words += size
         elif kept_words < _LARGEST_TRIAL:
