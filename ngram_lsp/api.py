@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, pairwise
 from os import PathLike
 from pathlib import Path
@@ -44,6 +44,7 @@ class LanguageModel:
         self._alone = model
         self._workspace = _Alone(model) if model else Workspace(notify=warnings.warn)
         self._model = model or self._workspace.models().base
+        self._scorer = cache(self._new_scorer)
 
     @property
     def order(self) -> int:
@@ -108,7 +109,7 @@ class LanguageModel:
         """Write the word n-grams as ARPA, gzipped if the name ends in `.gz`."""
         write_arpa(self._model, Path(path))
 
-    def _scorer(self, pretokenized: bool, in_context: bool = False) -> Scorer:
+    def _new_scorer(self, pretokenized: bool, in_context: bool = False) -> Scorer:
         if self._alone:
             return NgramScorer(self._alone, pretokenized)
         return MixtureScorer(self._workspace.models(), pretokenized, in_context)
@@ -130,7 +131,7 @@ class _Alone(Workspace):
 
 
 def load(path: FileName | None = None) -> LanguageModel:
-    """A model or ARPA file alone; with no path, the bundled and personal models as in the editor."""
+    """A model or ARPA file alone; with no path, the models that the editor blends."""
     return LanguageModel(None if path is None else load_model(Path(path)))
 
 

@@ -1,11 +1,13 @@
 """ngram-lsp export"""
 
+import sys
 from pathlib import Path
 
 import click
 
 from ngram_lsp.cli import _analysis as analysis
 from ngram_lsp.cli._terminal import progress_bar
+from ngram_lsp.cli._training import exit_on_termination
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.arpa_writer import arpa_text, write_arpa
 
@@ -28,9 +30,10 @@ def command(output: Path, model: Path | None, as_json: bool) -> None:
     """
     if model and output.exists() and output.samefile(model):
         raise UserError(f"{output} is the model itself; export to another file.")
+    exit_on_termination()
     source = analysis.open_model(model)
     if output == Path("-"):
-        click.get_binary_stream("stdout").writelines(arpa_text(source))
+        sys.stdout.buffer.writelines(arpa_text(source))
         return
     with progress_bar() as progress:
         write_arpa(source, output, progress)

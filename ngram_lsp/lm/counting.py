@@ -24,7 +24,7 @@ MAX_TOKENS = 2**31 - 1
 BLOCK_ROWS = 1 << 16
 _STRETCH_BITS = 20  # the text is read in stretches this long
 _MAX_BLOCKS = 1 << 32 - _STRETCH_BITS
-_BYTES_PER_ROW = 110  # the most that work on a block takes, apart from its columns of words
+_BYTES_PER_ROW = 90  # that work on a block takes, apart from its columns of words
 
 
 def stretches(length: int) -> list[slice]:

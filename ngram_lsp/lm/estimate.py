@@ -41,7 +41,8 @@ class Estimation:
         self._sizes = np.array([block.sizes[: options.order] for block in counts.blocks])
         self.parameters = fit(options, held_out or partial(HeldOut.of, counts, None))
         if self._estimator.needs_tallies:
-            tallies = [_tally(self._word_counts()), *sum(counts.each_block(self._tallies))]
+            longer = np.sum(list(counts.each_block(self._tallies)), axis=0)
+            tallies = [_tally(self._word_counts()), *longer]
             self.parameters = replace(self.parameters, tallies=np.array(tallies))
 
     @property

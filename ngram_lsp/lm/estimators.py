@@ -40,7 +40,8 @@ class Seen:
         return np.bincount(self.context, self.count).astype(float, copy=False)
 
     def sum_kept(self, values: Floats | Ints) -> Floats:
-        return np.bincount(self.context, values if self.kept is None else values * self.kept)
+        kept = values if self.kept is None else values * self.kept
+        return np.bincount(self.context, kept).astype(float, copy=False)
 
     def interpolate(self, share: Floats | Ints, whole: Floats) -> Estimate:
         """P(w | h) = share(h w) / whole(h) + what is left over * the lower order."""
@@ -135,7 +136,7 @@ def katz_ratios(tally: Ints) -> Floats:
 
 
 def bucket_of(context_count: Floats | Ints) -> Ints:
-    return np.minimum(np.frexp(context_count)[1], BUCKETS) - 1  # type: ignore[no-any-return]
+    return np.minimum(np.frexp(context_count)[1], BUCKETS) - 1
 
 
 class Estimator(NamedTuple):

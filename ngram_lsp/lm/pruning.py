@@ -72,7 +72,7 @@ def _worth(
     left_below = _left_over(context, lower, table.ngrams[order - 2])[context]
     backoff = (left + own) / (left_below + lower)
     loss = own * np.log(own / (backoff * lower)) + left * np.log(left / left_below / backoff)
-    return counts[order - 1][context] * loss  # type: ignore[no-any-return]
+    return counts[order - 1][context] * loss
 
 
 def _keeping(

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ngram_lsp.arrays import Array, Floats, Ints
+from ngram_lsp.lm.search import SortedKeys, roughly_ascending
 from ngram_lsp.markers import START_ID
 
 ABSENT = -1
 SPARE_BITS = 16  # below each key: room for a quantised probability and back-off weight
-_SORT_FROM = 400  # queries; sorting more than this many first saves cache misses
 NEVER = -99.0  # the log10 probability of `<s>`, as ARPA files write it
 _FINE_STEPS = 4096  # to a power of ten
 _FINE_VALUES = np.arange(0, -(1 << SPARE_BITS), -1, dtype=np.float32) / _FINE_STEPS
@@ -25,7 +25,8 @@ def spare_bits(contexts: int, size: int) -> int:
 
 def fine_codes(log10: Floats) -> Ints:
     """Probabilities rounded to fill the spare bits."""
-    return np.minimum(0.5 - log10 * _FINE_STEPS, len(_FINE_VALUES) - 1).astype(np.uint16)
+    steps: Floats = np.minimum(0.5 - log10 * _FINE_STEPS, len(_FINE_VALUES) - 1)
+    return steps.astype(np.uint16)
 
 
 @dataclass(frozen=True)
@@ -103,19 +104,30 @@ class BackoffTable:
 
     def find(self, order: int, contexts: Ints, words: Ints) -> Ints:
         """The index of each n-gram of this order, or `ABSENT`, which a context may be too."""
-        keys, shift = self.levels[order - 1].keys, self._shifts[order - 1]
         found = np.full(contexts.shape, ABSENT, np.int64)
         asked = np.flatnonzero(contexts != ABSENT)
-        if not len(keys) or not len(asked):
-            return found
-        wanted = contexts.take(asked).astype(np.int64) * self.size + words.take(asked)
-        if len(wanted) > _SORT_FROM:
-            ascending = wanted.argsort()
-            asked, wanted = asked[ascending], wanted[ascending]
-        places = keys.searchsorted(wanted << shift)
-        hit = keys.take(places, mode="clip") >> shift == wanted
-        found.put(asked[hit], places[hit])
+        wanted = self._keys(order, contexts.take(asked), words.take(asked))
+        ascending = roughly_ascending(wanted)
+        hits, indexes = self._search(order, wanted[ascending])
+        found.put(asked[ascending].take(hits), indexes)
         return found
+
+    def _keys(self, order: int, contexts: Ints, words: Ints) -> Ints:
+        return contexts.astype(np.int64, copy=False) * self.size + words << self._shifts[order - 1]
+
+    def _search(self, order: int, wanted: Ints) -> tuple[Ints, Ints]:
+        """Which of the keys the table holds, and their indexes."""
+        keys = self.levels[order - 1].keys
+        if not len(keys):
+            return wanted[:0], wanted[:0]
+        places = self._searches[order - 1].search(wanted)
+        differences = keys.take(places, mode="clip") ^ wanted
+        hits = np.flatnonzero(differences >> self._shifts[order - 1] == 0)
+        return hits, np.minimum(places.take(hits), len(keys) - 1)
+
+    @cached_property
+    def _searches(self) -> list[SortedKeys]:
+        return [SortedKeys(level.keys) for level in self.levels]
 
     def score(self, ids: Ints, instead: Ints | None = None) -> Scores:
         """Each token given those before it. `<s>` starts afresh, and itself scores zero.
@@ -124,22 +136,28 @@ class BackoffTable:
         """
         log10 = self.levels[0].log10[ids if instead is None else instead].astype(np.float32)
         matched = np.ones(len(ids), np.int8)
-        is_start = ids == START_ID
-        ending_here: Ints = ids
+        goes_on = np.append(ids[1:] != START_ID, False)
+        # Where each n-gram found ends, and its index. Sorted once, they stay sorted.
+        places = np.arange(len(ids))
+        if self.order > 1:
+            places = places[roughly_ascending(self._keys(2, ids, np.roll(ids, -1)))]
+        indexes = ids.take(places)
         for order in range(2, self.order + 1):
-            contexts = np.roll(ending_here, 1)
-            contexts[is_start] = contexts[:1] = ABSENT
-            seen = np.flatnonzero(contexts != ABSENT)
-            log10[seen] += self.levels[order - 2].backoff[contexts[seen]]
+            followed = np.flatnonzero(goes_on.take(places))
+            places, contexts = places.take(followed) + 1, indexes.take(followed)
+            log10[places] += self.levels[order - 2].backoff[contexts]
             if self.unseen_backoff:
-                is_unseen = (contexts == ABSENT) & (history_lengths(ids) >= order - 1)
+                is_unseen = history_lengths(ids) >= order - 1
+                is_unseen[places] = False
                 log10[is_unseen] += self.unseen_backoff
-            ending_here = self.find(order, contexts, ids)
-            found = ending_here if instead is None else self.find(order, contexts, instead)
-            seen = np.flatnonzero(found != ABSENT)
-            log10[seen] = self.levels[order - 1].log10[found[seen]]
-            matched[seen] = order
-        log10[is_start] = 0
+            hits, indexes = self._search(order, self._keys(order, contexts, ids.take(places)))
+            scored, found = hits, indexes
+            if instead is not None:
+                scored, found = self._search(order, self._keys(order, contexts, instead[places]))
+            scored = places.take(scored)
+            log10[scored], matched[scored] = self.levels[order - 1].log10[found], order
+            places = places.take(hits)
+        log10[ids == START_ID] = 0
         return Scores(log10, matched)
 
     def followers(self, context: Sequence[int]) -> Iterator[Followers]:

@@ -1,5 +1,6 @@
 """Documents to a vocabulary and a stream of ids, and those to the n-grams of a model file."""
 
+import gc
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from ngram_lsp.arrays import Ints
+from ngram_lsp.arrays import Array, Ints
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.counting import Counts, count_words, stretches
 from ngram_lsp.lm.estimate import Estimation
-from ngram_lsp.lm.file import Sections
+from ngram_lsp.lm.file import Sections, Stream
 from ngram_lsp.lm.fitting import HeldOut
 from ngram_lsp.lm.model import COUNTS, Model, write_model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
@@ -74,6 +75,8 @@ def read_corpus(
     held_ids = None if held_out is None else encode(held_out, splitter, vocabulary)
     if held_ids is not None and not len(held_ids):
         raise UserError("The held-out text is empty.")
+    # Fresh strings lie together; the old ones would each pin a part of the splitter's memory.
+    vocabulary = Vocabulary("\n".join(vocabulary.words).split("\n"))
     return Corpus(vocabulary, ids, np.array(bounds), reading, held_ids)
 
 
@@ -115,6 +118,7 @@ def _number_words(
 def estimating(
     corpus: Corpus, options: NgramOptions, progress: Progress, spill_folder: Path | None = None
 ) -> Iterator[Estimation]:
+    gc.collect()  # a splitter is large, and refers to itself
     with Counts(corpus.ids, len(corpus.vocabulary), options, progress, spill_folder) as counts:
         yield Estimation(counts, options, partial(HeldOut.of, counts, corpus.held_out))
 
@@ -139,8 +143,10 @@ def write_ngrams(
     with estimating(corpus, options, progress, path.parent) as estimation:
         described = {**describe(corpus, estimation), **(meta or {})}
         ngrams = estimation.stream(progress)
-        others = {COUNTS: estimation.raw_counts(), **(sections or {})}
-        write_model(path, corpus.vocabulary, ngrams, described, others, mode)
+        others: dict[str, Mapping[str, Array] | Stream] = {COUNTS: estimation.raw_counts()}
+        write_model(
+            path, corpus.vocabulary, ngrams, described, {**others, **(sections or {})}, mode
+        )
 
 
 def ngram_model(corpus: Corpus, options: NgramOptions, progress: Progress = no_progress) -> Model:

@@ -19,6 +19,7 @@ from ngram_lsp.lm.fitting import HeldOut, split_off
 from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.lm.pruning import prune_to
 from ngram_lsp.lm.quantising import quantise
+from ngram_lsp.lm.search import SortedKeys
 from tests.lm.textbook import Textbook, stream, zipfian
 
 SIZE = 200
@@ -27,7 +28,7 @@ SIZE = 200
 def phrases(seed, sentences):
     """Text with context worth learning: each sentence is a few stock phrases."""
     stock = zipfian(0, 300, SIZE)
-    return [sum((stock[i] for i in chosen[:3]), []) for chosen in zipfian(seed, sentences, 300)]
+    return [[w for i in chosen[:3] for w in stock[i]] for chosen in zipfian(seed, sentences, 300)]
 
 
 IDS, TEST = stream(phrases(1, 600)), stream(phrases(2, 100))
@@ -181,3 +182,11 @@ def test_fitted_lambdas_are_the_best_and_buckets_do_better_still(fitted):
 def test_wrong_options_are_refused(wrong):
     with pytest.raises(UserError):
         NgramOptions(**wrong)
+
+
+@pytest.mark.parametrize("length", [1, 15, 16, 17, 1000])
+def test_searching_in_bulk_is_searchsorted(length):
+    random = np.random.default_rng(length)
+    keys, wanted = np.sort(random.integers(9, 3000, length)), random.integers(0, 3100, 20_000)
+    places = SortedKeys(keys).search(wanted)
+    assert np.array_equal(np.minimum(places, length), keys.searchsorted(wanted))
