@@ -21,17 +21,17 @@ from ngram_lsp.writing.mixture.evidence import COMPONENTS
 from ngram_lsp.writing.mixture.prediction import Prediction, Weights, evidence_along
 from ngram_lsp.writing.models import Models
 
-STEPS = [
-    "words",
-    classes.SECTION,
-    "draft after",
-    "draft rates",
-    topics.SECTION,
-    window.SECTION,
-    "gate",
-    "judge",
-    "personal",
-]
+STEPS = {
+    "words": "Word 4-gram alone",
+    classes.SECTION: "+ class 5-gram",
+    "draft after": "+ document phrases",
+    "draft rates": "+ document word rates",
+    topics.SECTION: "+ topic",
+    window.SECTION: "+ window model",
+    "gate": "+ gate",
+    "judge": "+ judge",
+    "personal": "+ personal model",
+}
 
 
 def documents(path):
@@ -73,8 +73,8 @@ def main():
     base = Model.open(args.model)
     paths = [path for path in sorted(args.folder.glob("*.txt")) if ".history" not in path.name]
     print("| With | top1 | top3 | Perplexity |\n|---|---|---|---|")
-    for number, step in enumerate(STEPS, 1):
-        rows = [rows for path in paths for rows in measure(base, path, tuple(STEPS[number:]))]
+    for number, step in enumerate(STEPS.values(), 1):
+        rows = [rows for path in paths for rows in measure(base, path, tuple(STEPS)[number:])]
         first, three, probability = np.vstack(rows).T
         perplexity = np.exp(-np.nanmean(np.log(probability)))
         print(

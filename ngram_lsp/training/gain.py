@@ -13,7 +13,7 @@ from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.prefixes import Prefixes
 
 _MENU = 5
-_RUNS, _RUN = 4, 250  # the sample: runs of tokens, spread over the text
+_RUNS, _RUN = 10, 120  # the sample: runs of tokens, spread over the text
 _RIVALS = (16, 10, 8, 6)  # for a prefix of one letter, of two...
 
 
@@ -26,6 +26,7 @@ def keys_saved(models: Models, paragraphs: list[str]) -> float:
     draft, background = Draft(models, paragraphs), models.part(Background)
     prefixes, everything = Prefixes(draft), np.arange(draft.size)
     rates = (background.base_rates + background.extra_rates).take(everything, mode="clip")
+    rates += 0.3 * draft.counts[: draft.size] / max(len(draft.ids), 1)
     is_word = background.is_word.take(everything, mode="clip")
 
     @cache

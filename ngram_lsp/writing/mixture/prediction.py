@@ -75,12 +75,14 @@ class Prediction:
         """Given a row of words for each position, and the evidence's probabilities of them."""
         others = self._mixed(components) * self._rest_scale
         listed = words[..., None] == self.shortlist[:, None]
-        return np.where(listed.any(axis=2), (listed * self.of_shortlist[:, None]).sum(2), others)
+        judged = (listed * self.of_shortlist[:, None]).sum(axis=2)
+        probabilities: Floats = np.where(listed.any(axis=2), judged, others)
+        return probabilities
 
     @cached_property
     def distribution(self) -> Floats:
         """The probability of every word, at the first position."""
-        probabilities: Floats = self.evidence.blend(self.shares[0] * self._rest_scale[0])
+        probabilities = self.evidence.blend(self.shares[0] * self._rest_scale[0])
         probabilities[self.shortlist[0]] = self.of_shortlist[0]
         return probabilities
 
