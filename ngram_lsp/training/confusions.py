@@ -56,7 +56,8 @@ def learn_confusions(models: Models, unedited: Ints, edited: Ints) -> dict[str, 
     scale = (uses * 10.0 ** guess[pairs]).sum() / (uses * rates[pairs]).sum()
     correction = np.zeros(len(rows))
     correction[pairs] = np.log10(rates[pairs] * scale) - guess[pairs]
-    correction = correction.clip(-_LARGEST_CORRECTION, _LARGEST_CORRECTION)
+    largest = np.where(is_plain[typed], _LARGEST_CORRECTION, 0)
+    correction = correction.clip(-_LARGEST_CORRECTION, largest)
     return {"observed": np.rint(correction / OBSERVED_STEP).astype(np.int8)}
 
 
@@ -129,7 +130,8 @@ def _typical_rates(features: Floats, slips: Floats, uses: Ints) -> Floats:
 
         def gradient(outputs: Floats) -> Floats:
             excess = overall * uses[rows] * np.exp(outputs[:, 0].clip(max=8)) - slips[rows]
-            return np.divide(excess, weights[rows])[:, None]
+            slopes: Floats = excess / weights[rows]
+            return slopes[:, None]
 
         return features[rows], gradient
 

@@ -60,7 +60,7 @@ def _flags(vocabulary: Vocabulary, counts: Ints, language: Language) -> Ints:
     listed = among(language.dictionary) if language.dictionary else written & (counts > 1)
     flags = WORD * written + LISTED * listed + NAME * among(language.names)
     flags += TYPO * among(language.typos) + OFFENSIVE * among(language.offensive)
-    return flags.astype(np.uint8)
+    return np.asarray(flags, np.uint8)
 
 
 def _capitals(usage: Usage, word_of_form: Ints, flags: Ints) -> dict[str, Array]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,15 +18,18 @@ from ngram_lsp.writing.spelling import speller
 from ngram_lsp.writing.spelling.index import sound_of
 from ngram_lsp.writing.spelling.slips import ADD, CHANGE, DROP, EDGE, SWAP
 from ngram_lsp.writing.spelling.speller import NO_WORD, Speller
-from ngram_lsp.writing.spelling.table import CONFUSIONS, CandidateTable, observed_log10
+from ngram_lsp.writing.spelling.table import CandidateTable, observed_log10
 
-RATE = 0.05  # mistakes a word; more than writers make, so that little text gives many examples
+T = TypeVar("T")
+
+RATE = 0.06  # mistakes a word; more than writers make, so that little text gives many examples
 _CLEARANCE = 4  # tokens between two mistakes
 _ATTESTED_SHARE = 0.55  # of misspellings: taken from the language's list, where it has the word
 _SECOND_SLIP_SHARE = 0.15
 _HABIT_SHARE, _HABIT_REPEATS = 0.04, 3  # misspellings that the writer makes again
 _TEMPER = 0.75  # flattens the error model, so that the judge learns not to lean on it too hard
 _FAMILIARITY = 0.35  # a slip is likelier to yield, and to be left as, a common word
+_TAIL = 0.2  # and the commonest words are mistaken less often, use for use
 
 
 class Mistake(NamedTuple):
@@ -59,15 +62,18 @@ class Planter:
         typed, rows = table.rows(np.arange(self._models.base_size))
         traits, counts = table.traits[rows], self._speller.log10_counts
         meant, is_split = table.first[rows], table.second[rows] != NO_WORD
-        log10 = speller.channel_log10(table.log10(rows), traits)
-        if self._models.base.section(CONFUSIONS):
-            log10 += observed_log10(self._models.base, rows)
-        else:
-            rates = counts[typed] - np.log10(self._models.lexicon.total)
-            log10 = _TEMPER * log10 + _FAMILIARITY * np.minimum(rates, -3.5)
         usable = np.flatnonzero(self._is_plain[typed] & ~is_split)
         usable = usable[np.argsort(meant[usable], kind="stable")]
-        self._confusions, self._confusion_rates = typed[usable], 10.0 ** log10[usable]
+        log10 = speller.channel_log10(table.log10(rows), traits)
+        rates = counts - np.log10(self._models.lexicon.total)
+        # Half come as counted in real text, where a few common pairs take nearly all; half come
+        # from the error model, so that the long tail of rarer words is learned too.
+        counted = log10 + observed_log10(self._models.base, rows)
+        guessed = _TEMPER * log10 + _FAMILIARITY * np.minimum(rates[typed], -4.5)
+        guessed -= _TAIL * np.maximum(rates[meant], -5) + 0.5 * (traits & speller.INFLECTION != 0)
+        ways = 10.0 ** np.array([counted, guessed])[:, usable]
+        ways /= (ways * 10.0 ** rates[meant[usable]]).sum(axis=1, keepdims=True) + 1e-30
+        self._confusions, self._confusion_rates = typed[usable], ways.sum(axis=0)
         self._confusion_bounds = meant[usable].searchsorted(np.arange(self._models.base_size + 1))
         self._confusability = np.bincount(meant[usable], self._confusion_rates, len(self._words))
         splits = rows[is_split][::-1]  # so that a word's best split is written last
@@ -102,23 +108,23 @@ class Planter:
         joins[:-1] = [words[a] + words[b] in used for a, b in pairwise(ids)]
         is_common = lexicon.counts[ids] > lexicon.total / 300
         kinds: list[tuple[float, Floats, Callable[[Draft, int], Mistake | None]]] = [
-            (0.30, weight * np.clip(lengths - 1, 0, 9) ** 1.3, self._misspell),
-            (0.01, plain * (lengths > 3), self._scramble),
-            (0.33, weight * self._confusability[ids], self._confuse),
+            (0.25, weight * np.clip(lengths - 1, 0, 9) ** 1.3, self._misspell),
+            (0.005, plain * (lengths > 3), self._scramble),
+            (0.45, weight * self._confusability[ids], self._confuse),
             (0.02, weight * np.maximum(least - 1, 0) ** 2 * (lengths > 2), self._split),
             (0.03, weight * self._is_compound[ids], self._split),
             (0.005, weight * (lengths > 2) * is_listed, self._split_anywhere),
             (0.008, plain * (lengths > 4) * (lengths < 9), self._mishear),
-            (0.025, compound, self._join),
+            (0.015, compound, self._join),
             (0.015, compound * joins, self._join),
             (0.004, pair * (lengths > 1), self._move_space),
-            (0.11, pair * 1.0, self._swap),
-            (0.11, pair * 1.0, self._add_stray),
+            (0.09, pair * 1.0, self._swap),
+            (0.09, pair * 1.0, self._add_stray),
             (0.02, plain * np.where(is_common, 1.0, 0.1), self._double),
             (0.04, pair * is_common * np.roll(is_word, 1), self._omit),
             (0.03, pair * np.roll(plain, 1), self._displace),
         ]
-        self._pool = ids[plain]
+        self._pool: list[int] = ids[plain].tolist()
         # Totals over every draft so far: a token's risk must not depend on its draft's length.
         self._words_seen += is_word.sum()
         mistakes: list[Mistake] = []
@@ -193,7 +199,8 @@ class Planter:
                 errors.terms[0, kind, first, second, left]
                 + errors.terms[1, kind, first, second, right]
             )
-            return 10 ** (_TEMPER * terms.astype(np.float64).ravel() - 0.3 * (kind >= ADD))
+            chances: Floats = 10 ** (_TEMPER * terms.astype(float).ravel() - 0.3 * (kind >= ADD))
+            return chances
 
         options = [
             rates(SWAP, here, after, before, beyond)[:-1],
@@ -270,7 +277,7 @@ class Planter:
             return None
         return Mistake(token, 1, self._words[other], Kind.ODD_WORD, (UNKNOWN_ID, NO_WORD))
 
-    def _pick(self, options):
+    def _pick(self, options: Sequence[T]) -> T:
         return options[self._rng.integers(len(options))]
 
     def _draw(self, weights: Floats) -> int:

@@ -23,7 +23,7 @@ class Judge:
         if of_habits is None:
             of_habits = np.zeros((len(suspects), habits.COLUMNS), np.float32)
         log_odds = self._network(np.hstack([suspects["evidence"], of_habits]))[:, 0]
-        return np.exp(log_odds.clip(-30, 30), dtype=np.float64)
+        return np.exp(log_odds.clip(-30, 30).astype(np.float64))
 
 
 def group_starts(positions: Ints) -> Ints:

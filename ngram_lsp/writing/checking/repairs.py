@@ -59,12 +59,13 @@ class Repairs(NamedTuple):
     observed: Floats  # to add to `log10`, by how often writers really make this slip
 
     def select(self, which: Ints | Bools | slice) -> "Repairs":
-        return Repairs(*(column[which] for column in self))
+        return Repairs._make(column[which] for column in self)
 
     def replace_any(self, tokens: Bools) -> Bools:
         """Whether each takes away one of the marked tokens."""
         second = (REMOVED[self.kind] == 2) & tokens[self.position + 1]
-        return np.logical_or(tokens[self.position], second)
+        either: Bools = tokens[self.position] | second
+        return either
 
 
 def propose(text: Passages) -> Repairs:
@@ -175,9 +176,9 @@ def _joins(text: Passages, affinity: Floats) -> Iterator[Repairs]:
     fragments = is_loose & (affinity[pairs + 1] < -0.3)
     fragments &= np.minimum(counts[pairs], counts[pairs + 1]) < _FRAGMENT_RATE * lexicon.total
     fragments &= text.lengths[pairs] + text.lengths[pairs + 1] <= _FRAGMENT_LETTERS
-    tried = np.flatnonzero(broken | fragments)
-    found: list[list[Candidate]] = [speller.rejoin(lefts[i], rights[i]) for i in tried.tolist()]
-    yield from_table(CandidateTable.of(found), np.arange(len(tried)), pairs[tried], Kind.MERGE)
+    odd = np.flatnonzero(broken | fragments)
+    found: list[list[Candidate]] = [speller.rejoin(lefts[i], rights[i]) for i in odd.tolist()]
+    yield from_table(CandidateTable.of(found), np.arange(len(odd)), pairs[odd], Kind.MERGE)
 
 
 def _commonest_words(models: Models) -> Ints:

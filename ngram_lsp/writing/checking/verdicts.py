@@ -39,7 +39,7 @@ def decide(suspects: Array, odds: Floats, thresholds: dict[Code, float]) -> list
         return np.add.reduceat(odds * chosen, starts)
 
     def beside(values: Floats, step: int) -> Floats:
-        return np.roll(values, -step) * (np.roll(at, -step) == at + step)
+        return np.where(np.roll(at, -step) == at + step, np.roll(values, -step), 0)
 
     of_misspelling = total(is_unlisted)
     of_confusion = total(~is_unlisted & (kinds < Kind.SWAP))

@@ -48,7 +48,8 @@ class Wording:
         self, verdicts: Sequence[Verdict], suspects: Array, passages: list[str], bounds: Ints
     ) -> Iterator[Finding]:
         """Most verdicts outlive an edit, and their words are not chosen again."""
-        draft, said, self._apostrophe = self._draft, {}, self._draft.apostrophe
+        draft, self._apostrophe = self._draft, self._draft.apostrophe
+        said: dict[Hashable, _Words] = {}
         places = np.array([(v.position, v.span[0], v.span[-1]) for v in verdicts], int).reshape(
             -1, 3
         )
@@ -60,7 +61,7 @@ class Wording:
         columns = passage, positions - bounds[passage], group, is_lasting
         paragraph = draft.bounds.searchsorted(positions, "right") - 1
         spans = np.column_stack([paragraph, draft.starts[firsts], draft.ends[lasts]]).tolist()
-        for verdict, span, (index, offset, first_row, lasting) in zip(
+        for verdict, (number, start, end), (index, offset, first_row, lasting) in zip(
             verdicts, spans, np.column_stack(columns).tolist(), strict=True
         ):
             ranking = tuple(row - first_row for row in verdict.rows)
@@ -69,14 +70,14 @@ class Wording:
             if lasting:
                 said[key] = self._said[key] = words
             chance = 0 if words.first_offer is None else verdict.chances[words.first_offer]
-            yield Finding(*span, verdict.code, words.message, words.suggestions, round(chance, 3))
+            yield Finding(number, start, end, verdict.code, *words[:2], round(chance, 3))
         self._said = said
 
     def _choose(self, verdict: Verdict, suspects: Array) -> _Words:
         offers: dict[str, int] = {}
-        for place, row in enumerate(verdict.rows):
+        for rank, row in enumerate(verdict.rows):
             if len(offers) < _SUGGESTIONS and (text := self._repaired(verdict, suspects[row])):
-                offers.setdefault(text, place)
+                offers.setdefault(text, rank)
         draft, span = self._draft, verdict.span
         paragraph = draft.paragraphs[draft.paragraph_of(span[0])]
         typed = paragraph[draft.starts[span[0]] : draft.ends[span[-1]]]

@@ -33,6 +33,7 @@ _FLOOR_BY_TRAITS = np.array(
     [max([-99, *(log10 for bit, log10 in _FLOORS.items() if bits & bit)]) for bits in range(256)],
     np.float32,
 )
+_FLOOR_BY_TRAITS[FAMILIAR | 2] = -3.0
 
 
 class Candidate(NamedTuple):
@@ -74,8 +75,9 @@ class Speller:
         self.log10_counts = np.log10(self._lexicon.counts + np.float32(0.5), dtype=np.float32)
         self._common = LetterIndex(self._words, self.arrays, "common")
         self._rare = LetterIndex(self._words, self.arrays, "rare")
-        familiar = np.flatnonzero(self._lexicon.counts > _FAMILIAR_RATE * self._lexicon.total)
-        self._familiar = {self._words[word] for word in familiar.tolist()}
+        is_familiar = self._lexicon.counts > _FAMILIAR_RATE * self._lexicon.total
+        familiar = np.flatnonzero(is_familiar & suggestible(self._lexicon))
+        self._familiar = {self._words[word]: word for word in familiar.tolist()}
         self.alphabet = frozenset("".join(self._familiar))
         self.candidates = lru_cache(maxsize=5000)(self.search)
 
@@ -93,6 +95,12 @@ class Speller:
             if len(typed) > 7 and 1 not in distances.values():
                 distances |= self._common.within(typed, 3) | self._rare.within(typed, 2)
         traits = dict.fromkeys(distances, 0)
+        if typed in self._familiar:
+            # Habit also finishes a common word as another that opens alike: the, there, they.
+            for meant, word in self._familiar.items():
+                distance = OSA.distance(typed, meant)
+                if distance == 1 or (distance == 2 and typed[:3] == meant[:3]):
+                    distances[word], traits[word] = distance, FAMILIAR
         sound, reach = sound_of(typed), len(typed) // 2 + 1 if widely else 1 + (len(typed) > 4)
         for trait, words in (
             (SOUNDS_ALIKE, self._stored("sounds", sound) if sound else []),
@@ -168,6 +176,4 @@ class Speller:
             traits |= APOSTROPHE
         elif self.shapes.differ_by_suffix(typed, meant):
             traits |= INFLECTION
-        if traits & SLIPS == 1 and typed in self._familiar and meant in self._familiar:
-            traits |= FAMILIAR
         return Candidate(word, NO_WORD, self.errors.log10(meant, typed), traits)
