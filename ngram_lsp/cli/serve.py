@@ -1,7 +1,6 @@
 """`ngram-lsp serve`."""
 
 import gc
-import os
 import sys
 from pathlib import Path
 
@@ -18,9 +17,6 @@ import click
 )
 def command(model: Path | None) -> None:
     """Run the language server on standard input and output."""
-    # Our matrices are small: BLAS threads would only start slowly and then spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
     # What the imports create lives for good. Collecting among it is a quarter of start-up,
     # and would later pause typing.
     gc.disable()

@@ -1,4 +1,4 @@
-"""Memory, disk and cores for training."""
+"""Memory, disk and cores for long jobs."""
 
 import os
 import tempfile

@@ -86,7 +86,8 @@ def _gains(
             kept = (bigram_gain(scorer, some, typed, repairs) > 0) & (repairs.second == NO_WORD)
             repairs, rows = repairs.select(kept), rows[kept]
         windows = Windows(some, repairs)
-        gain = (next(windows.compare(words)) + next(windows.compare(classes))) / 2
+        gains = [next(windows.compare(each, each.in_context(some))) for each in (words, classes)]
+        gain = (gains[0] + gains[1]) / 2
         if contrast:
             pair = some[repairs.position], repairs.first
             of_typed, of_meant = contrast.suitability(some, repairs.position, pair)

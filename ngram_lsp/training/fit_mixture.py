@@ -28,7 +28,7 @@ Source = Sequence[Document]  # by one writer or project
 Replay = Iterator[tuple[Evidence, Ints]]  # with the tokens that did come
 
 _FEWEST_WORDS = 20_000
-_GATE_TOKENS, _JUDGE_TOKENS = 200_000, 500_000
+_GATE_TOKENS, _JUDGE_TOKENS = 400_000, 1_100_000
 _SITTING_WORDS = 5_000  # replayed with one personal model
 _DRAFT_WORDS = (100, 8_000)
 _HISTORY_WORDS = (0, 0, 0, 0, 150, 150, 1_500, 10_000, 40_000, 150_000, 150_000, 150_000)

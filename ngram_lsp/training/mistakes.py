@@ -121,7 +121,7 @@ class Planter:
             (0.09, pair * 1.0, self._swap),
             (0.09, pair * 1.0, self._add_stray),
             (0.02, plain * np.where(is_common, 1.0, 0.1), self._double),
-            (0.04, pair * is_common * np.roll(is_word, 1), self._omit),
+            (0.07, pair * is_common * np.roll(is_word, 1), self._omit),
             (0.03, pair * np.roll(plain, 1), self._displace),
         ]
         self._pool: list[int] = ids[plain].tolist()
@@ -278,7 +278,7 @@ class Planter:
         return Mistake(token, 1, self._words[other], Kind.ODD_WORD, (UNKNOWN_ID, NO_WORD))
 
     def _pick(self, options: Sequence[T]) -> T:
-        return options[self._rng.integers(len(options))]
+        return options[int(self._rng.integers(len(options)))]
 
     def _draw(self, weights: Floats) -> int:
         running = weights.cumsum()

@@ -15,7 +15,7 @@ MOST_WORDS = 8
 
 # A text's merit is the probability that all of it is right, plus this for each further word.
 _WORD_WORTH = 0.3
-_LEAST_MERIT = 0.47
+_LEAST_MERIT = 0.475
 _LEAST_PROBABILITY = 0.3
 
 

@@ -5,17 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.lm.resources import in_parallel
 from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.text.tokens import fold, is_word
 from ngram_lsp.writing.caret import History
 from ngram_lsp.writing.completion import Choices, Suggestion
 from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.mixture.evidence import longest_match
+from ngram_lsp.writing.mixture.evidence import Evidence, longest_match
 from ngram_lsp.writing.mixture.prediction import Prediction, Weights, evidence_along, predict_next
 from ngram_lsp.writing.preferences import Preferences
 
 _ALTERNATIVES = 5
+_PARALLEL_FROM = 2000  # tokens
 
 
 class Insight(NamedTuple):
@@ -31,8 +33,15 @@ def score(draft: Draft) -> Scores:
     """Each token of the draft, given the models and the tokens before it. `<s>` scores zero."""
     log10, order = np.zeros(len(draft.ids), np.float32), np.ones(len(draft.ids), np.int8)
     weights = draft.models.part(Weights.of)
-    for block, evidence in evidence_along(draft.models, draft.ids, draft.size):
-        probabilities, order[block] = _judged(Prediction(evidence, weights), draft.ids[block])
+
+    def judge(part: tuple[slice, Evidence]) -> tuple[slice, tuple[Floats, Ints]]:
+        block, evidence = part
+        return block, _judged(Prediction(evidence, weights), draft.ids[block])
+
+    parts = evidence_along(draft.models, draft.ids, draft.size)
+    run = in_parallel if len(draft.ids) > _PARALLEL_FROM else map
+    for block, (probabilities, orders) in run(judge, parts):
+        order[block] = orders
         log10[block] = np.log10(np.maximum(probabilities, 1e-30))
     log10[draft.ids == START_ID] = 0
     return Scores(log10, order)

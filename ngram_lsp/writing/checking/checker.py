@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Ints
+from ngram_lsp.arrays import Array, Ints, bounds_of
+from ngram_lsp.lm.resources import in_parallel
 from ngram_lsp.markers import START_ID
 from ngram_lsp.text.tokens import fold
 from ngram_lsp.writing.checking.examination import examine, prepare
@@ -77,14 +78,17 @@ class Checker:
             del known[gone]
         waiting = {text: i for i, text in enumerate(passages) if text not in known}
         indexes = np.array(list(waiting.values()), np.int64)
-        running = np.cumsum(bounds[indexes + 1] - bounds[indexes])
-        first = 0
-        while first < len(indexes):
-            stop = int(running.searchsorted(running[first] + self._step_tokens))
-            batch, first = indexes[first:stop], stop
-            found = examine(
-                self._draft, bounds[batch], bounds[batch + 1], self._accepted, self._thresholds
-            )
+        step = self._step_tokens
+        shares = bounds_of(bounds[indexes + 1] - bounds[indexes])[:-1] // step
+        batches = np.split(indexes, np.flatnonzero(np.diff(shares)) + 1) if waiting else []
+
+        def suspects_of(batch: Ints) -> list[Array]:
+            spans = bounds[batch], bounds[batch + 1]
+            return examine(self._draft, *spans, self._accepted, self._thresholds)
+
+        # With no editor to answer between the steps, they may run side by side.
+        run = in_parallel if step == _BATCH_TOKENS and len(batches) > 1 else map
+        for batch, found in zip(batches, run(suspects_of, batches), strict=True):
             known.update(zip((passages[i] for i in batch), map(bytes, found), strict=True))
             yield
 

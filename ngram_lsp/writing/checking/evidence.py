@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ngram_lsp.arrays import Array, Floats, Ints
+from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import END_ID, NUMBER, OPAQUE, START_ID, UNKNOWN_ID
 from ngram_lsp.text.chunks import CLOSE_QUOTE, HYPHEN, OPEN_QUOTE
 from ngram_lsp.writing.checking.contrast import Contrast
@@ -35,7 +36,7 @@ _TRAITS = (
 
 def gather_evidence(text: Passages, repairs: Repairs) -> Floats:
     windows = Windows(text.ids, repairs)
-    by_word, by_class = (list(windows.compare(scorer)) for scorer in text.models.part(scorers))
+    by_word, by_class = map(list, map(windows.compare, text.models.part(scorers), text.scores))
     gain = (by_word[0] + by_class[0]) / 2
     columns = [
         gain,
@@ -73,15 +74,14 @@ class Windows:
         self._in_sentence[:, 1:] = ~np.logical_or.accumulate(after[:, :-1] == END_ID, axis=1)
         after[~self._in_sentence] = END_ID
 
-    def compare(self, scorer: WordScorer) -> Iterator[Array]:
-        """First the gain in log10 probability, then where it comes from."""
+    def compare(self, scorer: WordScorer, stream: Scores) -> Iterator[Array]:
+        """First the gain in log10 probability, then where it comes from. `stream` is as typed."""
         rows = self._rows[:, max(_BEFORE + 1 - scorer.table.order, 0) :]
         new, new_order = (part.reshape(rows.shape) for part in scorer.in_context(rows.ravel()))
         new, new_order = new[:, -_AFTER - 2 :], new_order[:, -_AFTER - 2 :]
         new_alone = scorer.alone(rows[:, -_AFTER - 2 :])
         new_counts = np.column_stack([self._added == 2, self._added > 0, self._in_sentence])
 
-        stream = scorer.in_context(self._ids)
         places = np.column_stack([self._following[:, :2] - 2, self._following])
         old, old_order = (part.take(places, mode="clip") for part in stream)
         old_alone = scorer.alone(self._ids.take(places, mode="clip"))

@@ -8,6 +8,7 @@ from ngram_lsp.arrays import Bools, Floats, Ints
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.text.chunks import HYPHEN
 from ngram_lsp.text.tokens import is_word
+from ngram_lsp.writing.checking.scorers import scorers
 from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.language import foreign_tokens
 from ngram_lsp.writing.lexicon import LISTED, NAME, WORD, Shape
@@ -46,8 +47,10 @@ class Passages:
             key = self.keys[i]
             stem = speller.stem(key)
             flags[i] |= WORD
-            exempt[i] |= speller.alphabet.isdisjoint(key)  # in another script
-            if (bare := _without_accents(stem)) != key:
+            bare = _without_accents(stem)
+            # In another script, even in part, as µm is.
+            exempt[i] |= not all(c.isascii() or c in speller.alphabet for c in bare)
+            if bare != key:
                 for form in stem, bare:
                     flags[i] |= lexicon.flags[models.base.vocabulary.id(form)] & (LISTED | NAME)
             if models.extras:
@@ -75,6 +78,7 @@ class Passages:
         self.is_examined: Bools = self.is_word & ~exempt[index] & ~is_theirs
         self.is_examined &= ~foreign_tokens(draft, ids, shapes, bounds)
         self._spare_broken_words()
+        self.scores = [scorer.in_context(self.ids) for scorer in models.part(scorers)]
 
     def key(self, token: int) -> str:
         return self.keys[int(self.key_index[token])]

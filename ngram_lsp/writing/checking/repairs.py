@@ -39,10 +39,11 @@ class Kind(IntEnum):
 
 REMOVED = np.array([1, 1, 2, 2, 1, 1, 2, 1, 0, 1])  # how many typed words each kind replaces
 # The log10 odds that each kind needs from bigrams, to be worth a look at longer n-grams.
-_NEEDED = np.array([-2.8, -3.0, -3.0, -3.5, 0, -np.inf, -0.3, 0.0, -0.2, 1.0], np.float32)
+_NEEDED = np.array([-2.5, -3.0, -3.0, -3.5, 0, -np.inf, 0.0, 0.2, -np.inf, 1.0], np.float32)
 _CLASS_SLACK = 1.2  # classes go first, as they are cheaper; word bigrams may add this much
 _UNLISTED_SLACK = 6.0
-_INSERTABLE = 14  # the commonest words
+_INSERTABLE = 12  # the commonest words
+_SURPRISING, _HELPFUL = -0.15, 0.5  # log10: of a word against its usual rate; of an added word
 _RARE_RATE = 3e-7
 _FRAGMENT_RATE, _FRAGMENT_LETTERS = 3e-5, 8
 
@@ -73,8 +74,7 @@ def propose(text: Passages) -> Repairs:
     words, classes = text.models.part(scorers)
     previous = np.roll(text.ids, 1)
     typed = [scorer.after(previous, text.ids) for scorer in (words, classes)]
-    affinity = (typed[0] - words.alone(text.ids) + typed[1] - classes.alone(text.ids)) / 2
-    parts = [*_respellings(text), *_joins(text, affinity), *_rewordings(text, affinity)]
+    parts = [*_respellings(text), *_joins(text), *_rewordings(text)]
     repairs = Repairs(*map(np.concatenate, zip(*parts, strict=True)))
 
     margin = channel_log10(repairs.log10, repairs.traits) - _NEEDED[repairs.kind]
@@ -154,7 +154,7 @@ def _respellings(text: Passages) -> Iterator[Repairs]:
     yield _repairs(unlisted, Kind.UNKNOWN_WORD, UNKNOWN_ID)
 
 
-def _joins(text: Passages, affinity: Floats) -> Iterator[Repairs]:
+def _joins(text: Passages) -> Iterator[Repairs]:
     """Two neighbouring words as one, or with the space between them moved."""
     speller, lexicon = text.models.part(Speller), text.models.lexicon
     pairs = np.flatnonzero(text.is_examined[:-1] & text.is_examined[1:])
@@ -172,9 +172,9 @@ def _joins(text: Passages, affinity: Floats) -> Iterator[Repairs]:
     is_lower = text.shapes[pairs + 1] == Shape.LOWER
     is_loose = is_lower & ~text.has_capitals[pairs]
     broken = is_loose & (text.is_unlisted[pairs] | text.is_unlisted[pairs + 1])
-    counts = lexicon.counts[text.ids]
-    fragments = is_loose & (affinity[pairs + 1] < -0.3)
-    fragments &= np.minimum(counts[pairs], counts[pairs + 1]) < _FRAGMENT_RATE * lexicon.total
+    counts, rare = lexicon.counts[text.ids], _FRAGMENT_RATE * lexicon.total
+    fragments = is_loose & (np.maximum(counts[pairs], counts[pairs + 1]) < 10 * rare)
+    fragments &= np.minimum(counts[pairs], counts[pairs + 1]) < rare
     fragments &= text.lengths[pairs] + text.lengths[pairs + 1] <= _FRAGMENT_LETTERS
     odd = np.flatnonzero(broken | fragments)
     found: list[list[Candidate]] = [speller.rejoin(lefts[i], rights[i]) for i in odd.tolist()]
@@ -187,7 +187,7 @@ def _commonest_words(models: Models) -> Ints:
     return common[np.argsort(counts[common], kind="stable")[-_INSERTABLE:]]
 
 
-def _rewordings(text: Passages, affinity: Floats) -> Iterator[Repairs]:
+def _rewordings(text: Passages) -> Iterator[Repairs]:
     """Only among ordinary words: names, jargon, numbers and rare words are never the cause."""
     ids, lexicon, words = text.ids, text.models.lexicon, text.models.part(scorers)[0]
     is_ordinary = text.is_examined & ~text.is_unlisted & ~text.has_capitals & (ids != UNKNOWN_ID)
@@ -207,6 +207,22 @@ def _rewordings(text: Passages, affinity: Floats) -> Iterator[Repairs]:
     unknown = words.alone(np.array([UNKNOWN_ID]))
     yield _repairs(at, Kind.ODD_WORD, UNKNOWN_ID, log10=words.alone(ids[at]) - unknown)
 
-    gaps = np.flatnonzero(is_plain & np.roll(is_ordinary, 1) & (affinity < -0.3))
-    missing = text.models.part(_commonest_words)
-    yield _repairs(np.repeat(gaps, len(missing)), Kind.INSERT, np.tile(missing, len(gaps)))
+    yield _insertions(text, np.flatnonzero(is_plain & np.roll(is_ordinary, 1)))
+
+
+def _insertions(text: Passages, gaps: Ints) -> Repairs:
+    """The best word to add before each surprising one. Bigrams alone cannot tell what is missing."""
+    ids, missing = text.ids, text.models.part(_commonest_words)
+    both = list(zip(text.models.part(scorers), text.scores, strict=True))
+    surprise = sum(scores.log10[gaps] - scorer.alone(ids[gaps]) for scorer, scores in both) / 2
+    gaps = gaps[surprise < _SURPRISING]
+    if not len(missing):
+        return _repairs(gaps[:0], Kind.INSERT)
+    rows = ids.take(gaps[:, None, None] + np.array([-2, -1, 0, 0, 1]), mode="clip")
+    rows = np.repeat(rows, len(missing), axis=1)
+    rows[:, :, 2] = missing
+    words, typed = both[0]
+    gains = words.in_context(rows.ravel()).log10.reshape(rows.shape)[:, :, 2:].sum(axis=2)
+    gains -= (typed.log10[gaps] + typed.log10[gaps + 1])[:, None]
+    helps = gains.max(axis=1) > _HELPFUL
+    return _repairs(gaps[helps], Kind.INSERT, missing[gains.argmax(axis=1)[helps]])

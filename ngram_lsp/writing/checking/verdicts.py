@@ -13,7 +13,7 @@ from ngram_lsp.writing.preferences import Code, Sensitivity
 # The probability of a mistake from which each code is reported.
 THRESHOLDS: dict[Sensitivity, dict[Code, float]] = {
     "low": {"misspelling": 0.3, "confused-word": 0.6, "improbable-phrase": 0.5},
-    "normal": {"misspelling": 0.03, "confused-word": 0.15, "improbable-phrase": 0.15},
+    "normal": {"misspelling": 0.03, "confused-word": 0.18, "improbable-phrase": 0.12},
     "high": {"misspelling": 0.005, "confused-word": 0.05, "improbable-phrase": 0.05},
 }
 _FAINTEST_SHARE = 1e-3  # of the best repair's odds, to be offered beside it

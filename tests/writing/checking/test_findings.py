@@ -41,14 +41,14 @@ PHRASES = [
 CLEAN = [
     "I got a letter from my bank. They lost their keys. We will receive it.",
     "They tried to effect a rescue. The principal is due in May. Your turn comes next.",
-    "She couldn’t find the cook’s ‘best’ pan.",
+    "She couldn’t find the cook’s ‘best’ saucepan.",
     "We organize the colour charts, and they organise the color charts.",
     "Last spring Tamsin Okonjo-Veld drove 1,240 miles to see Quillfeather’s farm.",
     "The lugubrious sexton genuflected before the reredos.",
     "Morgen fahren wir mit dem Zug ans Meer.",
     "The sign said hello. Nous sommes très heureux de vous voir aujourd’hui chez nous.",
     "We spent a week in 荆碑吧僵 and liked it.",
-    "This is an exam-ple of a word that a line end broke.",
+    "This is an exam-ple of a broken word.",
     "Pass the \ufffc to the tool, or see https://example.org/teh for more.",
     "",
 ]
@@ -83,7 +83,7 @@ def test_good_text_is_left_alone(findings, text):
         "We will {definately|definitely} {recieve|receive} it.",
         "Some people {loose|lose} {there|their} jobs every year.",
         "I bought fresh mangoes at the {mar kit|market} today.",
-        "It’s late and she {couldnt|couldn’t} find the cook’s pan.",
+        "It’s late and she {couldnt|couldn’t} find her aunt’s house.",
     ],
 )
 def test_neighbouring_mistakes_and_the_writers_apostrophe(corrected, case):
