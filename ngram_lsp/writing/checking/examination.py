@@ -17,8 +17,9 @@ from ngram_lsp.writing.spelling.speller import Speller
 
 _EVIDENT_ODDS = 0.5  # enough to read the neighbours as if the word were mended
 _REACH = 2  # tokens on either side whose case a mended word changes
-_MOST_SWAY = 10  # how far the rest of the draft may raise a suspect's odds towards a threshold
-_FAINTEST_SHARE = 5e-4  # of the likeliest repair at the same word, to be kept as an alternative
+_MOST_SWAY = 6  # how far the rest of the draft may raise a suspect's odds towards a threshold
+# Of the likeliest repair's odds, to be kept beside it. A non-word must be changed to something.
+_FAINTEST_SHARE, _FAINTEST_FOR_UNLISTED = 0.02, 0.001
 
 
 def prepare(models: Models) -> Iterator[None]:
@@ -63,7 +64,8 @@ def examine(
     best = _best_odds(suspects["position"], odds, len(ids))[suspects["position"]]
     of_listed = min(thresholds["confused-word"], thresholds["improbable-phrase"])
     needed = np.where(suspects["is_unlisted"], thresholds["misspelling"], of_listed)
-    is_kept = (best * _MOST_SWAY > needed) & (odds > _FAINTEST_SHARE * best)
+    faintest = np.where(suspects["is_unlisted"], _FAINTEST_FOR_UNLISTED, _FAINTEST_SHARE)
+    is_kept = (best * _MOST_SWAY > needed) & (odds > faintest * best)
     suspects["is_dormant"] = ~is_kept
     kept = np.flatnonzero(is_kept | (suspects["kind"] == Kind.UNKNOWN_WORD))
     suspects = suspects[kept[np.argsort(suspects["position"][kept], kind="stable")]]

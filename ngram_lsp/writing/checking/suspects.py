@@ -26,6 +26,8 @@ SUSPECT = np.dtype(
 
 def find_suspects(text: Passages, only: Bools | None = None) -> Array:
     """In order of position; with `only`, at those tokens alone."""
+    if only is not None:
+        text.is_examined &= only | np.roll(only, 1) | np.roll(only, -1)
     repairs = propose(text)
     if only is not None:
         repairs = repairs.select(only[repairs.position])
