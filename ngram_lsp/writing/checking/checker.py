@@ -21,7 +21,8 @@ from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.preferences import Preferences
 
 _LONGEST_PASSAGE = 400  # tokens; a longer paragraph is examined sentence by sentence
-_SLICE_TOKENS, _BATCH_TOKENS = 250, 10_000  # examined in one step, with and without an editor
+# Tokens examined in one step: while the writer types, before they start, and with no editor.
+_TYPING_TOKENS, _OPENING_TOKENS, _BATCH_TOKENS = 250, 1200, 10_000
 _SLICE_SUSPECTS, _SLICE_VERDICTS = 3000, 100
 
 
@@ -35,7 +36,7 @@ class Checker:
         self._suspects: dict[str, bytes] = {}  # of each passage; bytes are the quickest to join
         self._version = -1
         self._steps: Iterator[None] = iter(())
-        self._step_tokens = _SLICE_TOKENS
+        self._opened_at, self._is_hurried = draft.version, False
         self._findings: list[Finding] = []
 
     def advance(self) -> bool:
@@ -46,10 +47,10 @@ class Checker:
 
     def findings(self) -> list[Finding]:
         """All of them, in order."""
-        self._step_tokens = _BATCH_TOKENS
+        self._is_hurried = True
         while not self.advance():
             pass
-        self._step_tokens = _SLICE_TOKENS
+        self._is_hurried = False
         return self._findings
 
     @staticmethod
@@ -57,7 +58,7 @@ class Checker:
         """Quicker for many small drafts. Their models and preferences must agree."""
         paragraphs = [text for checker in checkers for text in checker._draft.paragraphs]
         joint = Checker(Draft(checkers[0]._draft.models, paragraphs), checkers[0]._preferences)
-        joint._step_tokens = _BATCH_TOKENS
+        joint._is_hurried = True
         for _ in joint._examine(*_cut_into_passages(joint._draft)):
             pass
         for checker in checkers:
@@ -78,7 +79,8 @@ class Checker:
             del known[gone]
         waiting = {text: i for i, text in enumerate(passages) if text not in known}
         indexes = np.array(list(waiting.values()), np.int64)
-        step = self._step_tokens
+        step = _OPENING_TOKENS if self._draft.version == self._opened_at else _TYPING_TOKENS
+        step = _BATCH_TOKENS if self._is_hurried else step
         shares = bounds_of(bounds[indexes + 1] - bounds[indexes])[:-1] // step
         batches = np.split(indexes, np.flatnonzero(np.diff(shares)) + 1) if waiting else []
 
@@ -87,7 +89,7 @@ class Checker:
             return examine(self._draft, *spans, self._accepted, self._thresholds)
 
         # With no editor to answer between the steps, they may run side by side.
-        run = in_parallel if step == _BATCH_TOKENS and len(batches) > 1 else map
+        run = in_parallel if self._is_hurried and len(batches) > 1 else map
         for batch, found in zip(batches, run(suspects_of, batches), strict=True):
             known.update(zip((passages[i] for i in batch), map(bytes, found), strict=True))
             yield

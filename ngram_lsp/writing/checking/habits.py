@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from ngram_lsp.arrays import Array, Floats, Ints
+from ngram_lsp.arrays import Array, Bools, Floats, Ints
 from ngram_lsp.lm.table import ABSENT
 from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.text.tokens import is_word
@@ -80,22 +80,30 @@ class Habits:
             )
         ]
         firsts, seconds = (np.stack(side) for side in zip(*pairs, strict=True))
-        repeats = self._pair_uses(firsts, seconds)
+        repeats, in_extras = self._pair_uses(firsts, seconds)
+        # A large personal model holds every common pair and word, which is no reason to prefer
+        # them. So it speaks for what was typed, and for a repair only as far as it speaks for both.
+        in_extras[3:] &= in_extras[:3]
+        repeats += in_extras
         # The draft holds the typed words once for certain; and repeating a typo does not mend it.
         may_be_habit = ~suspects["is_well_known_typo"]
         repeats[:3] = (repeats[:3] - 1) * may_be_habit
         yield from np.log1p(repeats.clip(0, _MOST_PAIRS))
 
-        typed_uses = (self._uses(ids[at]) - 1) * may_be_habit
-        meant_uses = self._uses(suspects["first"])
+        typed, meant = ids[at], suspects["first"]
+        typed_uses = (self._uses(typed) - 1) * may_be_habit
+        in_draft = np.where(meant > UNKNOWN_ID, draft.counts[meant], 0)
+        meant_uses = self._uses(meant)
+        offsetting = np.maximum(in_draft, np.minimum(meant_uses, typed_uses))
+        meant_uses = np.where(meant < models.base_size, offsetting, meant_uses)
         stem_uses = np.zeros(len(at))
         unlisted = np.flatnonzero(suspects["is_unlisted"] & may_be_habit)
-        words, places = np.unique(ids[at[unlisted]], return_inverse=True)
+        words, places = np.unique(typed[unlisted], return_inverse=True)
         stem_uses[unlisted] = self._uses(self._relatives(words))[places]
         for uses in typed_uses, meant_uses, stem_uses:
             yield np.log1p(uses.clip(0, _MOST_USES))
-        size = len(ids) + sum(extra.lexicon.total for extra in models.extras)
-        for words, uses in (ids[at], typed_uses), (suspects["first"], meant_uses):
+        written = len(ids) + sum(extra.lexicon.total for extra in models.extras)
+        for words, uses, size in (typed, typed_uses, written), (meant, in_draft, len(ids)):
             is_known = (words > UNKNOWN_ID) & (words < models.base_size)
             rate = models.lexicon.counts.take(words, mode="clip") * is_known / models.lexicon.total
             yield np.log((uses + 1) / (rate * size + 1)).clip(-3, 3)
@@ -107,21 +115,22 @@ class Habits:
             uses = uses + models.extra_counts.take(words, mode="clip") * (words < models.size)
         return np.where(words > UNKNOWN_ID, uses, 0)
 
-    def _pair_uses(self, firsts: Ints, seconds: Ints) -> Ints:
-        """A pair that one of the writer's models holds counts as used once more."""
-        draft, uses = self._draft, np.zeros(firsts.shape, np.int32)
+    def _pair_uses(self, firsts: Ints, seconds: Ints) -> tuple[Ints, Bools]:
+        """How often the draft has each pair, and whether one of the writer's models holds it."""
+        uses, in_extras = np.zeros(firsts.shape, np.int32), np.zeros(firsts.shape, bool)
         asked = (firsts != NO_WORD) & (seconds != NO_WORD)
         firsts, seconds = firsts[asked], seconds[asked]
         wanted, places = np.unique(firsts.astype(np.int64) << 32 | seconds, return_inverse=True)
         written = self._written_pairs()
-        counts = written.searchsorted(wanted, "right") - written.searchsorted(wanted)
-        for extra in draft.models.extras:
+        uses[asked] = (written.searchsorted(wanted, "right") - written.searchsorted(wanted))[places]
+        for extra in self._draft.models.extras:
             if extra.model.table.order > 1:
                 first, second = extra.to_own(wanted >> 32), extra.to_own(wanted & 0xFFFFFFFF)
                 is_held = extra.model.table.find(2, first, second) != ABSENT
-                counts += is_held & (first != UNKNOWN_ID) & (second != UNKNOWN_ID)
-        uses[asked] = counts[places]
-        return uses
+                in_extras[asked] |= (is_held & (first != UNKNOWN_ID) & (second != UNKNOWN_ID))[
+                    places
+                ]
+        return uses, in_extras
 
     def _written_pairs(self) -> Ints:
         draft = self._draft

@@ -171,3 +171,9 @@ def test_the_personal_model_vouches_for_a_habit_but_not_for_one_typo(english, co
     models = Models(english.base, [personal_in_memory(english.base, [notes])])
     text = "They flurb the logs, and I definately agree."
     assert corrected(text, models=models) == "They flurb the logs, and I definitely agree."
+
+
+def test_the_personal_model_does_not_turn_the_writer_against_other_words(english, findings):
+    notes = ["The principle is sound, and the principle is simple."] * 20
+    models = Models(english.base, [personal_in_memory(english.base, [notes])])
+    assert findings("The principal is due in May.", models=models) == []
