@@ -15,6 +15,7 @@ class Language:
     typos: Mapping[str, str] = field(default_factory=dict)  # as typed: as intended
     pronunciations: Mapping[str, frozenset[str]] = field(default_factory=dict)
     respellings: Mapping[Dialect, Mapping[str, str]] = field(default_factory=dict)
+    variants: frozenset[frozenset[str]] = frozenset()  # pairs of spellings of one word
     offensive: frozenset[str] = frozenset()
     abbreviations: frozenset[str] = frozenset()
     clitics: tuple[str, ...] = ()

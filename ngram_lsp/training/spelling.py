@@ -11,7 +11,7 @@ from ngram_lsp.lm.options import NgramOptions, Progress
 from ngram_lsp.markers import RESERVED
 from ngram_lsp.training.error_model import estimate_errors
 from ngram_lsp.training.language import Language
-from ngram_lsp.writing.lexicon import DIALECTS, LISTED, NAME, WORD
+from ngram_lsp.writing.lexicon import LISTED, NAME, WORD
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.spelling import shapes, speller
 from ngram_lsp.writing.spelling.index import index_of, sound_of
@@ -67,11 +67,7 @@ def learn_shapes(models: Models) -> dict[str, Array]:
 def _candidate_table(models: Models, language: Language, progress: Progress) -> CandidateTable:
     lexicon, words, search = models.lexicon, models.base.vocabulary.words, Speller(models)
     homophones = _homophones(models, language)
-    variants = {
-        frozenset(pair)
-        for dialect in DIALECTS
-        for pair in np.column_stack(lexicon.respellings(dialect)).tolist()
-    }
+    variants = {frozenset(map(models.id, pair)) for pair in language.variants}
     is_unlisted = ~lexicon.has(LISTED)
     entries: list[list[Candidate]] = [[] for _ in words]
     for word in np.flatnonzero(is_tabled(lexicon)).tolist():

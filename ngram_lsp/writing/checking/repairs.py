@@ -211,7 +211,7 @@ def _rewordings(text: Passages) -> Iterator[Repairs]:
 
 
 def _insertions(text: Passages, gaps: Ints) -> Repairs:
-    """The best word to add before each surprising one. Bigrams alone cannot tell what is missing."""
+    """The best word to add before each surprising one, which bigrams alone cannot tell."""
     ids, missing = text.ids, text.models.part(_commonest_words)
     both = list(zip(text.models.part(scorers), text.scores, strict=True))
     surprise = sum(scores.log10[gaps] - scorer.alone(ids[gaps]) for scorer, scores in both) / 2
