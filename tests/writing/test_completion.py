@@ -33,7 +33,7 @@ def test_capitals_follow_the_writer_and_each_word_comes_once(text, word, is_pers
     [
         ("In the long r‸", "run"),
         ("We flew to lond‸", "London"),
-        ("Yes, that is what i‸", "I"),
+        ("Sorry, but i'‸", "I'm"),
         ("It was over. Howe‸", "However"),
         ("He said, “Howe‸", "However"),
         ("PLEASE DO NOT FORG‸", "FORGET"),

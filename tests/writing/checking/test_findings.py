@@ -12,7 +12,7 @@ WRONG_WORDS = [
     "They lost {there|their} keys.",
     "The dog wagged {it's|its} tail.",
     "This one is much better {then|than} that.",
-    "Please do not {loose|lose} the receipt.",
+    "I don't want to {loose|lose} my job.",
     "{Their|There} are three reasons for this.",
     "It was a {peace|piece} of cake.",
     "Thanks for {you|your} help with the move.",
@@ -43,6 +43,9 @@ CLEAN = [
     "They tried to effect a rescue. The principal is due in May. Your turn comes next.",
     "She couldn’t find the cook’s ‘best’ saucepan.",
     "We organize the colour charts, and they organise the color charts.",
+    "In my judgement the computer programme needs a software licence and a dialogue box.",
+    "He parked at the kerb, full of scepticism, and began a dialog between them.",
+    "The cells are 59 µm wide, said the naïve café owner.",
     "Last spring Tamsin Okonjo-Veld drove 1,240 miles to see Quillfeather’s farm.",
     "The lugubrious sexton genuflected before the reredos.",
     "Morgen fahren wir mit dem Zug ans Meer.",
@@ -169,8 +172,8 @@ def test_a_slip_in_the_drafts_own_name_is_found(corrected):
 def test_the_personal_model_vouches_for_a_habit_but_not_for_one_typo(english, corrected):
     notes = ["We flurb the logs daily."] * 3 + ["We definately agree."]
     models = Models(english.base, [personal_in_memory(english.base, [notes])])
-    text = "They flurb the logs, and I definately agree."
-    assert corrected(text, models=models) == "They flurb the logs, and I definitely agree."
+    text = "We flurb the files, and I definately agree."
+    assert corrected(text, models=models) == "We flurb the files, and I definitely agree."
 
 
 def test_the_personal_model_does_not_turn_the_writer_against_other_words(english, findings):
