@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
@@ -9,13 +10,14 @@ import numpy as np
 from ngram_lsp.arrays import Ints
 from ngram_lsp.markers import RESERVED, UNKNOWN_ID
 
-_SEARCH_COST = 6  # of finding one word, against that of hashing one
+_SEARCH_COST = 15  # of finding one word, against that of hashing one
 
 
 class Vocabulary:
     def __init__(self, words: list[str]) -> None:
         """`words` are the reserved markers, then the rest in sorted order."""
         self.words = words
+        self._looked_up = 0
 
     @classmethod
     def of(cls, words: Iterable[str]) -> "Vocabulary":
@@ -32,11 +34,11 @@ class Vocabulary:
         return RESERVED.index(word) if word in RESERVED else UNKNOWN_ID
 
     def ids(self, words: Sequence[str]) -> Ints:
-        if len(words) * _SEARCH_COST < len(self.words):
+        self._looked_up += len(words)
+        if self._looked_up * _SEARCH_COST < len(self.words):
             return np.fromiter(map(self.id, words), np.int32, len(words))
-        numbers = dict(zip(self.words, range(len(self.words)), strict=True))
-        return np.fromiter(map(numbers.get, words, repeat(UNKNOWN_ID)), np.int32, len(words))
+        return np.fromiter(map(self._numbers.get, words, repeat(UNKNOWN_ID)), np.int32, len(words))
 
-    def starting_with(self, prefix: str) -> slice:
-        first = bisect_left(self.words, prefix, len(RESERVED))
-        return slice(first, bisect_left(self.words, prefix + "\U0010ffff", first))
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
