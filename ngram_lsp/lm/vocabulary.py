@@ -39,6 +39,13 @@ class Vocabulary:
             return np.fromiter(map(self.id, words), np.int32, len(words))
         return np.fromiter(map(self._numbers.get, words, repeat(UNKNOWN_ID)), np.int32, len(words))
 
+    def repack(self) -> None:
+        """Make the strings anew, side by side. Scattered, each pins memory that others left."""
+        joined = "\n".join(self.words)
+        vars(self).pop("_numbers", None)
+        self.words.clear()
+        self.words += joined.split("\n")
+
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))

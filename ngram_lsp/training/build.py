@@ -9,6 +9,7 @@ from ngram_lsp.files import OWNER_ONLY
 from ngram_lsp.lm.file import Sections
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
+from ngram_lsp.lm.resources import Budget
 from ngram_lsp.text.tokens import Tokenizer
 from ngram_lsp.training.language import Language
 from ngram_lsp.training.lexicon import Usage, make_lexicon
@@ -19,6 +20,7 @@ _TRIAL_WORDS = 2_000_000  # of a standalone model's text, on which its weights a
 _FEWEST_TRIAL_WORDS = 40_000
 _RUN_WORDS = 1_500
 _HELD_OUT_EVERY = 8  # runs
+_TRIAL_BYTES = 300  # for each token of the trial; learning the tables takes no more than it
 
 
 def read_prose(
@@ -73,6 +75,8 @@ def build_model(
 
     sample = _Sample()
     corpus, sections = read_prose(sample.watching(documents), options, Language(), held_out)
+    corpus.release_splitter()
+    Budget(options.memory).room(_TRIAL_BYTES * min(len(corpus.ids), _TRIAL_WORDS))
     sections = learn_tables(corpus, sections, Language(), progress)
     weights = _weights_from_trial(sample.runs(), options, progress)
     write_ngrams(corpus, path, options, progress, sections={**sections, **weights})
@@ -82,7 +86,8 @@ class _Sample:
     """Runs of consecutive paragraphs, evenly spread over a text of any length."""
 
     def __init__(self) -> None:
-        self._kept: list[list[str]] = []
+        # Joined, as small strings would each pin a part of the tokenizer's memory.
+        self._kept: list[str] = []
         self._stride = 1
 
     def watching(self, documents: Documents) -> Iterator[Sequence[str]]:
@@ -99,12 +104,12 @@ class _Sample:
 
     def _offer(self, run: list[str], number: int) -> None:
         if number % self._stride == 0:
-            self._kept.append([paragraph[: 20 * _RUN_WORDS] for paragraph in run])
+            self._kept.append("\n".join(paragraph[: 20 * _RUN_WORDS] for paragraph in run))
         if len(self._kept) > _TRIAL_WORDS / _RUN_WORDS:
             self._kept, self._stride = self._kept[::2], 2 * self._stride
 
     def runs(self) -> list[list[str]]:
-        return self._kept
+        return [run.split("\n") for run in self._kept]
 
 
 def _weights_from_trial(

@@ -40,6 +40,11 @@ class Corpus:
     reading: Reading
     held_out: Ints | None  # other text, in the same ids, for fitting parameters
 
+    def release_splitter(self) -> None:
+        """Give back the memory of the splitter that read this, which is large and cyclic."""
+        gc.collect()
+        self.vocabulary.repack()
+
 
 def read_corpus(
     documents: Documents,
@@ -75,8 +80,6 @@ def read_corpus(
     held_ids = None if held_out is None else encode(held_out, splitter, vocabulary)
     if held_ids is not None and not len(held_ids):
         raise UserError("The held-out text is empty.")
-    # Fresh strings lie together; the old ones would each pin a part of the splitter's memory.
-    vocabulary = Vocabulary("\n".join(vocabulary.words).split("\n"))
     return Corpus(vocabulary, ids, np.array(bounds), reading, held_ids)
 
 
@@ -118,7 +121,7 @@ def _number_words(
 def estimating(
     corpus: Corpus, options: NgramOptions, progress: Progress, spill_folder: Path | None = None
 ) -> Iterator[Estimation]:
-    gc.collect()  # a splitter is large, and refers to itself
+    corpus.release_splitter()
     with Counts(corpus.ids, len(corpus.vocabulary), options, progress, spill_folder) as counts:
         yield Estimation(counts, options, partial(HeldOut.of, counts, corpus.held_out))
 

@@ -4,8 +4,10 @@ import json
 import re
 from pathlib import Path
 
+import psutil
 import pytest
 
+from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import SMOOTHINGS, NgramOptions
 from ngram_lsp.text.block import Cursor
@@ -67,3 +69,13 @@ def test_a_model_of_german_checks_german(tmp_path, cli):
     assert fixes("Das Leben ist nicht nur schön, sonder auch kurz.") == ["sondern"]
     menu = json.loads(cli("complete", "--model", "de.ngram", "--json", "Die meisten ").stdout)
     assert menu[0]["word"] == "Menschen"
+
+
+def test_a_budget_too_small_for_the_tables_is_refused_before_they_are_learned(tmp_path):
+    stages = []
+    options = NgramOptions(memory=psutil.Process().memory_info().rss + (300 << 20))
+    text = ["Rain fell all day."] * 300_000
+    with pytest.raises(UserError, match="raise --memory"):
+        build_model([text], tmp_path / "rain", options, lambda stage, _: stages.append(stage))
+    assert not stages
+    assert not list(tmp_path.iterdir())
