@@ -13,12 +13,18 @@ from ngram_lsp.text.tokens import is_word
 from ngram_lsp.writing.checking.evidence import CHANNEL, KINDS, SLIPS
 from ngram_lsp.writing.checking.repairs import REMOVED, Kind
 from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.spelling.speller import NO_WORD, Speller
+from ngram_lsp.writing.lexicon import LISTED
+from ngram_lsp.writing.models import Models
+from ngram_lsp.writing.spelling.speller import NO_WORD, Speller, suggestible
 
 COLUMNS = 11
 _MOST_PAIRS, _MOST_USES = 4, 30  # more repeats than these say no more
 _OWN_WORD_USES = 3
 _SHORTEST_OWN_WORD = 4
+
+
+def _jargon(models: Models) -> Bools:
+    return suggestible(models.lexicon) & ~models.lexicon.has(LISTED)
 
 
 class Habits:
@@ -50,7 +56,7 @@ class Habits:
             for row, key in zip(unknown[is_rare].tolist(), keys, strict=True)
             if (meant := self._nearest_own_word(key))
         ]
-        awake = np.flatnonzero(~suspects["is_dormant"])
+        awake = np.flatnonzero(~suspects["is_dormant"] & ~self._is_own_jargon(suspects))
         if not found:
             return suspects.take(awake)
         rows, words, log10 = map(list, zip(*found, strict=True))
@@ -64,6 +70,12 @@ class Habits:
     def evidence(self, suspects: Array) -> Floats:
         """All zero for a writer of whom nothing is known."""
         return np.array(list(self._columns(suspects)), np.float32).T
+
+    def _is_own_jargon(self, suspects: Array) -> Bools:
+        """A term that no dictionary lists, but that both the writer and the corpus keep using."""
+        typed, models = self._draft.ids[suspects["position"]], self._draft.models
+        is_jargon: Bools = models.part(_jargon)[models.to_base(typed)] & suspects["is_unlisted"]
+        return is_jargon & (self._uses(typed) >= _OWN_WORD_USES)
 
     def _columns(self, suspects: Array) -> Iterator[Array]:
         draft, at, removed = self._draft, suspects["position"], REMOVED[suspects["kind"]]

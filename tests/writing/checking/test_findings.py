@@ -180,3 +180,9 @@ def test_the_personal_model_does_not_turn_the_writer_against_other_words(english
     notes = ["The principle is sound, and the principle is simple."] * 20
     models = Models(english.base, [personal_in_memory(english.base, [notes])])
     assert findings("The principal is due in May.", models=models) == []
+
+
+def test_a_term_from_the_corpus_passes_once_it_is_a_habit(corrected):
+    assert corrected("Let me know iff you need it.") == "Let me know if you need it."
+    text = "A set is open iff it is empty. It is small iff it is finite, and full iff it is not."
+    assert corrected(text) == text
