@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Ints, bounds_of
+from ngram_lsp.arrays import Array, Ints, bounds_of, ranges
 
 _IN_BULK_FROM = 100_000  # characters
 _CACHE_BITS = 20
@@ -57,17 +57,31 @@ class Numbering(dict[str, int]):
         back = back & _BACK_MASKS.take(lengths) | lengths.view(np.uint64) << 56
         hashes = front * _MULTIPLIERS[0] + back * _MULTIPLIERS[1]
         slots = (hashes >> 64 - _CACHE_BITS).view(np.int64)
-        cached = self._cache.take(slots, axis=0)
-        numbers = cached[:, 2].astype(np.intp)
+        numbers, missed = self._recall(slots, front, back)
 
-        missed = np.flatnonzero((cached[:, 0] != front) | (cached[:, 1] != back))
-        spans = map(slice, starts[missed].tolist(), ends[missed].tolist())
-        chunks = b" ".join(map(data.__getitem__, spans)).decode(errors="surrogatepass").split(" ")
-        numbers[missed] = np.fromiter(map(self.__getitem__, chunks), np.intp, len(missed))
+        # One chunk for each slot goes in, and then answers for its repeats.
         new = missed[lengths[missed] <= _CACHED_LENGTH]
-        new = new[np.unique(slots[new], return_index=True)[1]]
-        self._cache[slots[new]] = np.column_stack([front[new], back[new], numbers[new].view("u8")])
+        claims = np.sort(slots[new] << 32 | new)
+        new = np.sort(claims[np.diff(claims >> 32, prepend=-1) > 0] & 0xFFFFFFFF)
+        found = self._look_up(codes, starts[new], ends[new])
+        self._cache[slots[new]] = np.column_stack([front[new], back[new], found.view("u8")])
+        numbers[missed], left = self._recall(slots[missed], front[missed], back[missed])
+        missed = missed[left]
+        numbers[missed] = self._look_up(codes, starts[missed], ends[missed])
         return numbers, starts.searchsorted(np.flatnonzero(codes == ord("\n")))
+
+    def _recall(self, slots: Ints, front: Array, back: Array) -> tuple[Ints, Ints]:
+        """The numbers in these slots, and the places where they are some other chunk's."""
+        cached = self._cache.take(slots, axis=0)
+        is_other = (cached[:, 0] != front) | (cached[:, 1] != back)
+        return cached[:, 2].astype(np.intp), np.flatnonzero(is_other)
+
+    def _look_up(self, codes: Array, starts: Ints, ends: Ints) -> Ints:
+        sizes = ends - starts + 1
+        spaced = codes.take(ranges(starts, sizes))
+        spaced[sizes.cumsum() - 1] = ord(" ")
+        chunks = spaced.tobytes().decode(errors="surrogatepass").split(" ")[:-1]
+        return np.fromiter(map(self.__getitem__, chunks), np.intp, len(chunks))
 
     @cached_property
     def _cache(self) -> Array:
