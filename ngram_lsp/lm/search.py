@@ -8,7 +8,7 @@ from ngram_lsp.arrays import Ints
 
 _SORT_FROM = 400  # values; with fewer, sorting costs more than it saves
 _BULK_FROM = 10_000
-_STRIDE = 16
+_STRIDE, _SAMPLE_STRIDE = 16, 256
 
 
 def roughly_ascending(values: Ints) -> Ints | slice:
@@ -30,12 +30,17 @@ class SortedKeys:
         return self._keys[_STRIDE - 1 :: _STRIDE].copy()
 
     def search(self, wanted: Ints) -> Ints:
-        """As `searchsorted`, but any place past the end stands for the end."""
-        if len(wanted) < _BULK_FROM:
+        """As `searchsorted`."""
+        if min(len(wanted), len(self._keys)) < _BULK_FROM:
             return self._keys.searchsorted(wanted)
-        # The last steps miss the cache. Taken for all the values together, their waits overlap.
-        places = self._sample.searchsorted(wanted) * _STRIDE
-        step = _STRIDE
-        while step := step // 2:
-            places += step * (self._keys.take(places + (step - 1), mode="clip") < wanted)
-        return places
+        places = self._sample[_SAMPLE_STRIDE - 1 :: _SAMPLE_STRIDE].searchsorted(wanted)
+        places = _narrow(self._sample, _SAMPLE_STRIDE, places, wanted)
+        return _narrow(self._keys, _STRIDE, places, wanted)
+
+
+def _narrow(keys: Ints, stride: int, runs: Ints, wanted: Ints) -> Ints:
+    """Bisect a run of keys for each value. Taken for all together, the cache misses overlap."""
+    places, step = runs * stride, stride
+    while step := step // 2:
+        places += step * (keys[step - 1 :].take(places, mode="clip") < wanted)
+    return np.minimum(places, len(keys), out=places)

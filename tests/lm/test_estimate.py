@@ -184,9 +184,8 @@ def test_wrong_options_are_refused(wrong):
         NgramOptions(**wrong)
 
 
-@pytest.mark.parametrize("length", [1, 15, 16, 17, 1000])
+@pytest.mark.parametrize("length", [1, 1000, 12_287, 12_288, 12_289, 20_005])
 def test_searching_in_bulk_is_searchsorted(length):
     random = np.random.default_rng(length)
-    keys, wanted = np.sort(random.integers(9, 3000, length)), random.integers(0, 3100, 20_000)
-    places = SortedKeys(keys).search(wanted)
-    assert np.array_equal(np.minimum(places, length), keys.searchsorted(wanted))
+    keys, wanted = np.sort(random.integers(9, 30_000, length)), random.permutation(30_100)
+    assert np.array_equal(SortedKeys(keys).search(wanted), keys.searchsorted(wanted))
