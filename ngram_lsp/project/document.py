@@ -59,8 +59,10 @@ class Document:
             self.draft = self._checker = None
             workspace.report(str(error))
             return
-        if self.draft is None or self.draft.models is not models:
+        if self.draft is None:
             self.draft, self._checker = Draft(models, self.prose.paragraphs), None
+        elif self.draft.models is not models:
+            self.draft, self._checker = self.draft.under(models), None
 
     def edit(self, start: int, end: int, text: str) -> None:
         """Replace a range of the source."""

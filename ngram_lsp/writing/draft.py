@@ -60,6 +60,20 @@ class Draft:
             self._forget_forms()
             self._drop_unused_words()
 
+    def under(self, models: Models) -> "Draft":
+        """The same text with other models. If only the extras differ, it is not read again."""
+        if models.base is not self.models.base:
+            return Draft(models, self.paragraphs)
+        draft = Draft(models)
+        draft.paragraphs, draft.bounds = list(self.paragraphs), self.bounds
+        draft.starts, draft.ends, draft.shapes = self.starts, self.ends, self.shapes
+        renumbered = np.arange(self.size, dtype=np.int32)
+        moved = models.base_size + np.flatnonzero(self.counts[models.base_size :])
+        renumbered[moved] = [draft._number(self.word(word)) for word in moved.tolist()]
+        draft.ids = renumbered.take(self.ids)
+        draft.counts = np.bincount(draft.ids, minlength=draft.size).astype(np.int32)
+        return draft
+
     @property
     def size(self) -> int:
         """How many ids are in use."""

@@ -36,6 +36,15 @@ def test_a_spliced_draft_equals_a_fresh_one(models, splices):
     assert contents(draft) == contents(Draft(models, draft.paragraphs))
 
 
+@given(paragraphs, paragraphs)
+def test_a_draft_under_other_models_equals_a_fresh_one(models, text, added):
+    retrained = Models(models.base, [personal_in_memory(models.base, [["Aqz and qzy met."]])])
+    draft, fresh = Draft(models, text).under(retrained), Draft(retrained, added + text)
+    draft.splice(0, 0, added)
+    assert contents(draft) == contents(fresh)
+    assert np.array_equal(*(np.minimum(each.ids, retrained.size) for each in (draft, fresh)))
+
+
 def test_half_typed_words_do_not_pile_up(models):
     draft = Draft(models, ["Qzx stays.", ""])
     letters = str.maketrans("0123456789", "qzxjvkwyfg")
