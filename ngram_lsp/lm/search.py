@@ -33,9 +33,9 @@ class SortedKeys:
         """As `searchsorted`."""
         if min(len(wanted), len(self._keys)) < _BULK_FROM:
             return self._keys.searchsorted(wanted)
-        places = self._sample[_SAMPLE_STRIDE - 1 :: _SAMPLE_STRIDE].searchsorted(wanted)
-        places = _narrow(self._sample, _SAMPLE_STRIDE, places, wanted)
-        return _narrow(self._keys, _STRIDE, places, wanted)
+        runs: Ints = self._sample[_SAMPLE_STRIDE - 1 :: _SAMPLE_STRIDE].searchsorted(wanted)
+        runs = _narrow(self._sample, _SAMPLE_STRIDE, runs, wanted)
+        return _narrow(self._keys, _STRIDE, runs, wanted)
 
 
 def _narrow(keys: Ints, stride: int, runs: Ints, wanted: Ints) -> Ints:
