@@ -18,7 +18,7 @@ from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.mixture import topics, window
 from ngram_lsp.writing.mixture.background import Background
 from ngram_lsp.writing.mixture.evidence import COMPONENTS
-from ngram_lsp.writing.mixture.prediction import Prediction, Weights, evidence_along
+from ngram_lsp.writing.mixture.prediction import Prediction, Weights, blocks, evidence_for
 from ngram_lsp.writing.models import Models
 
 STEPS = {
@@ -52,7 +52,8 @@ def measure(base, path, absent):
         draft = Draft(models, paragraphs)
         spaced = (draft.starts > np.roll(draft.ends, 1)) | (np.roll(draft.ids, 1) == START_ID)
         counted = spaced & is_word.take(draft.ids, mode="clip")
-        for block, evidence in evidence_along(models, draft.ids, draft.size):
+        for block in blocks(len(draft.ids)):
+            evidence = evidence_for(models, draft.ids, draft.size, block)
             evidence.starting_weights *= used
             prediction, tokens = Prediction(evidence, weights), draft.ids[block]
             offered = prediction.of_shortlist * is_word.take(prediction.shortlist, mode="clip")

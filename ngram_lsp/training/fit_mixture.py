@@ -15,8 +15,9 @@ from ngram_lsp.writing.mixture.prediction import (
     SHORTLIST,
     Prediction,
     Weights,
+    blocks,
     corrections,
-    evidence_along,
+    evidence_for,
     tilted,
     with_context,
 )
@@ -28,7 +29,7 @@ Source = Sequence[Document]  # by one writer or project
 Replay = Iterator[tuple[Evidence, Ints]]  # with the tokens that did come
 
 _FEWEST_WORDS = 20_000
-_GATE_TOKENS, _JUDGE_TOKENS = 400_000, 1_100_000
+_GATE_TOKENS, _JUDGE_TOKENS = 400_000, 2_100_000
 _SITTING_WORDS = 5_000  # replayed with one personal model
 _DRAFT_WORDS = (100, 8_000)
 _HISTORY_WORDS = (0, 0, 0, 0, 150, 150, 1_500, 10_000, 40_000, 150_000, 150_000, 150_000)
@@ -82,8 +83,8 @@ def _replay(
             tokens = draft.ids.copy()
             words_used, first_uses = np.unique(tokens, return_index=True)
             tokens[first_uses[words_used >= models.size]] = UNKNOWN_ID
-            for block, evidence in evidence_along(models, draft.ids, draft.size):
-                yield evidence, tokens[block]
+            for block in blocks(len(tokens)):
+                yield evidence_for(models, draft.ids, draft.size, block), tokens[block]
 
 
 def _opening(paragraphs: list[str], words: float) -> list[str]:
@@ -153,4 +154,4 @@ def _fit_judge(replay: Replay, count: int, gate: Network) -> Network:
 
         return with_context(features[rows], context[rows]), gradient
 
-    return fit_network(draw_batch, (64, 32, 1), 4 * count // _BATCH, decay=0.1)
+    return fit_network(draw_batch, (128, 48, 1), 4 * count // _BATCH, decay=0.1)

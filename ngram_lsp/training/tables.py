@@ -69,11 +69,13 @@ def learn_tables(
     learn(shapes.SECTION, "Learning the shapes of words", lambda: learn_shapes(so_far()))
     learn(speller.SECTION, NEAR_WORDS, lambda: learn_spelling(so_far(), language, progress))
     if len(ids) >= _NETWORK_TOKENS:
-        class_of = learned[classes.SECTION]["of_word"]
+        class_of, vectors = learned[classes.SECTION]["of_word"], learned.get(topics.SECTION)
         learn(
             window.SECTION,
             LONGER_CONTEXTS,
-            lambda: learn_window(ids, class_of, lexicon.counts, len(ids) // 5, progress),
+            lambda: learn_window(
+                ids, class_of, lexicon.counts, vectors, len(ids) * 3 // 4, progress
+            ),
         )
         learn(
             contrast.SECTION,

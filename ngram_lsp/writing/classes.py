@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ngram_lsp.arrays import Array, Floats, Ints
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.table import BackoffTable
@@ -27,3 +29,11 @@ class ClassModel:
         if arrays is None:
             return None
         return cls(arrays["of_word"], arrays["log10_in_class"], BackoffTable.from_arrays(arrays))
+
+
+def split_off(group_of: Ints, words: Ints) -> tuple[Ints, Ints]:
+    """Finer groups, in which these words stand alone; and the old group of each, ascending."""
+    finer = group_of.astype(np.int64) * (len(words) + 1)
+    finer[words] += 1 + np.arange(len(words))
+    keys, finer_of = np.unique(finer, return_inverse=True)
+    return finer_of, keys // (len(words) + 1)

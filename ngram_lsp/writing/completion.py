@@ -22,7 +22,7 @@ from ngram_lsp.writing.prefixes import Prefixes
 
 _SHORTEST_MISTYPED = 3
 _LIKELY = 2e-5
-_OUTSTANDING = 0.45
+_OUTSTANDING = 0.37
 _SPARE = 20  # words looked at beyond those asked for, as some will turn out to be slips
 
 

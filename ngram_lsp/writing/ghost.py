@@ -14,9 +14,9 @@ from ngram_lsp.writing.preferences import Preferences
 MOST_WORDS = 8
 
 # A text's merit is the probability that all of it is right, plus this for each further word.
-_WORD_WORTH = 0.3
-_LEAST_MERIT = 0.475
-_LEAST_PROBABILITY = 0.3
+_WORD_WORTH = 0.31
+_LEAST_MERIT = 0.517
+_LEAST_PROBABILITY = 0.22
 
 
 class Ghost(NamedTuple):

@@ -12,8 +12,14 @@ from ngram_lsp.text.tokens import fold, is_word
 from ngram_lsp.writing.caret import History
 from ngram_lsp.writing.completion import Choices, Suggestion
 from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.mixture.evidence import Evidence, longest_match
-from ngram_lsp.writing.mixture.prediction import Prediction, Weights, evidence_along, predict_next
+from ngram_lsp.writing.mixture.evidence import longest_match
+from ngram_lsp.writing.mixture.prediction import (
+    Prediction,
+    Weights,
+    blocks,
+    evidence_for,
+    predict_next,
+)
 from ngram_lsp.writing.preferences import Preferences
 
 _ALTERNATIVES = 5
@@ -34,13 +40,12 @@ def score(draft: Draft) -> Scores:
     log10, order = np.zeros(len(draft.ids), np.float32), np.ones(len(draft.ids), np.int8)
     weights = draft.models.part(Weights.of)
 
-    def judge(part: tuple[slice, Evidence]) -> tuple[slice, tuple[Floats, Ints]]:
-        block, evidence = part
+    def judge(block: slice) -> tuple[slice, tuple[Floats, Ints]]:
+        evidence = evidence_for(draft.models, draft.ids, draft.size, block)
         return block, _judged(Prediction(evidence, weights), draft.ids[block])
 
-    parts = evidence_along(draft.models, draft.ids, draft.size)
     run = in_parallel if len(draft.ids) > _PARALLEL_FROM else map
-    for block, (probabilities, orders) in run(judge, parts):
+    for block, (probabilities, orders) in run(judge, blocks(len(draft.ids))):
         order[block] = orders
         log10[block] = np.log10(np.maximum(probabilities, 1e-30))
     log10[draft.ids == START_ID] = 0

@@ -36,6 +36,6 @@ class Network:
     def from_arrays(cls, arrays: Mapping[str, Array], name: str) -> "Network":
         layers = range(sum(key.startswith(f"{name}.weights") for key in arrays))
         return cls(
-            [arrays[f"{name}.weights{i}"] for i in layers],
-            [arrays[f"{name}.biases{i}"] for i in layers],
+            [np.asarray(arrays[f"{name}.weights{i}"], np.float32) for i in layers],
+            [np.asarray(arrays[f"{name}.biases{i}"], np.float32) for i in layers],
         )

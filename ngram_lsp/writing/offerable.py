@@ -1,8 +1,7 @@
 """Which words may be suggested, and in which spelling."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.preferences import Dialect, Preferences
 
 _ESTABLISHED = 25  # uses in the base text that make a word of one that no dictionary lists
-_COMMON_WORDS = 30_000
+_COMMON_RATE = 5e-7  # of a word that a rare one may be a slip for
 _LONG_WORD = 7
 
 
@@ -26,6 +25,10 @@ class _Standing:
         self.non_words = np.flatnonzero(~np.concatenate([lexicon.has(WORD), is_extra_word]))
         self.typos = np.flatnonzero(lexicon.has(TYPO))
         self.offensive = np.flatnonzero(lexicon.has(OFFENSIVE))
+        self.extra_breaches = {
+            dialect: np.count_nonzero(models.extra_counts[lexicon.respellings(dialect)[0]])
+            for dialect in DIALECTS
+        }
         self.common_respellings = cache(self._common_respellings)
         self.is_near_a_word = lru_cache(maxsize=4096)(self._is_near_a_word)
 
@@ -36,28 +39,14 @@ class _Standing:
             wrong, right = wrong[kept], right[kept]
         return wrong, right
 
-    @cached_property
-    def _common_by_length(self) -> dict[int, list[str]]:
-        lexicon, words = self._models.lexicon, self._models.base.vocabulary.words
-        listed = np.flatnonzero(lexicon.has(LISTED) & (lexicon.counts > 1))
-        floor = np.sort(lexicon.counts[listed])[-_COMMON_WORDS:].min(initial=2**31)
-        by_length = defaultdict(list)
-        for word in listed[lexicon.counts[listed] >= floor].tolist():
-            by_length[len(words[word])].append(words[word])
-        return by_length
-
     def _is_near_a_word(self, key: str) -> bool:
-        from rapidfuzz import distance, process
+        from ngram_lsp.writing.spelling.speller import Speller  # the first menu need not wait
 
-        edits = 1 if len(key) <= _LONG_WORD else 2
+        lexicon = self._models.lexicon
+        near = self._models.part(Speller).common.within(key, 1 if len(key) <= _LONG_WORD else 2)
         return any(
-            process.extractOne(
-                key,
-                self._common_by_length[length],
-                scorer=distance.OSA.distance,
-                score_cutoff=edits,
-            )
-            for length in range(len(key) - 1, len(key) + 2)
+            lexicon.flags[word] & LISTED and lexicon.counts[word] >= _COMMON_RATE * lexicon.total
+            for word in near
         )
 
 
@@ -105,11 +94,10 @@ class Offerable:
             kept = ~np.isin(wrong, self._accepted)
             return wrong[kept], right[kept]
         # The dialects that the draft breaks least, or failing that the extras.
-        breaches = {}
-        for each in DIALECTS:
-            wrong = models.lexicon.respellings(each)[0]
-            in_draft, in_extras = self._uses(wrong), models.extra_counts[wrong]
-            breaches[each] = np.count_nonzero(in_draft), np.count_nonzero(in_extras)
+        breaches = {
+            each: (np.count_nonzero(self._uses(models.lexicon.respellings(each)[0]) > 0), in_extras)
+            for each, in_extras in self._standing.extra_breaches.items()
+        }
         likeliest = tuple(each for each in DIALECTS if breaches[each] == min(breaches.values()))
         wrong, right = self._standing.common_respellings(likeliest)
         unused = self._uses(wrong) == 0

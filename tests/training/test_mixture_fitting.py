@@ -10,7 +10,7 @@ from ngram_lsp.training.window import learn_window
 from ngram_lsp.writing.draft import Draft
 from ngram_lsp.writing.insight import score
 from ngram_lsp.writing.mixture.prediction import SECTION
-from ngram_lsp.writing.mixture.window import WIDTH, WindowModel
+from ngram_lsp.writing.mixture.window import WindowModel
 from ngram_lsp.writing.models import Models
 from tests.writing.writer import english, made_up_text, model_of
 
@@ -52,11 +52,25 @@ def test_a_personal_model_saves_keys_on_its_writer_s_text():
     assert keys_saved(english(), ["12 34"]) == 0
 
 
+def window_model(arrays):
+    return WindowModel.of(replace(model_of("Rain fell."), sections={"window": arrays}))
+
+
 def test_the_window_model_learns_a_link_too_long_for_a_four_gram():
     opening = np.random.default_rng(0).integers(3, 5, 2000)
     ids = np.column_stack([0 * opening, opening, np.full((2000, 4), 5), opening + 3]).ravel()
-    arrays = learn_window(ids, np.minimum(np.arange(8), 2), np.bincount(ids), 60_000, no_progress)
-    model = WindowModel.of(replace(model_of("Rain fell."), sections={"window": arrays}))
-    places = np.arange(WIDTH, 300)[ids[WIDTH:300] > 5]
-    probabilities = model.probabilities(ids[places[:, None] - 1 - np.arange(WIDTH)])
-    assert (probabilities.argmax(axis=1) == model.unit_of[ids[places]]).all()
+    classes, counts = np.minimum(np.arange(8), 2), np.bincount(ids)
+    model = window_model(learn_window(ids, classes, counts, None, 120_000, no_progress))
+    probabilities, _ = model.predict(ids[:399], 100)
+    right, is_linked = model.units[model.row_of[ids[300:400]]], ids[300:400] > 5
+    assert (probabilities.argmax(axis=1) == right)[is_linked].all()
+
+
+def test_the_window_model_learns_which_word_of_a_class_suits(monkeypatch):
+    monkeypatch.setattr("ngram_lsp.training.window._OWN_UNITS", 0)
+    opening = np.random.default_rng(0).integers(3, 6, 2000)
+    ids = np.column_stack([0 * opening, opening, 0 * opening + 2, opening + 3]).ravel()
+    classes = np.array([0, 1, 2, 3, 3, 3, 4, 4, 4])
+    model = window_model(learn_window(ids, classes, np.bincount(ids), None, 120_000, no_progress))
+    _, leans = model.predict(ids[:399], 100)
+    assert (leans[3::4, model.row_of[6:]].argmax(axis=1) + 6 == ids[303:400:4]).all()

@@ -5,21 +5,20 @@ import numpy as np
 from ngram_lsp.arrays import Floats, Ints, bounds_of
 from ngram_lsp.markers import END_ID, START_ID
 from ngram_lsp.writing.mixture.background import Background
+from ngram_lsp.writing.mixture.fit import Fit
 from ngram_lsp.writing.mixture.followers import CONTEXTS, Seen, in_draft, in_extras, in_table
 from ngram_lsp.writing.mixture.rates import SPANS, DraftRates
 from ngram_lsp.writing.mixture.tally import WORD_BITS, Tally
-from ngram_lsp.writing.mixture.topics import Topic
-from ngram_lsp.writing.mixture.window import WIDTH
 from ngram_lsp.writing.models import Models
 
 # Every component is a distribution of its own. Beside each is its weight in a model that has no
 # fitted ones, which is also where fitting starts.
 COMPONENTS = {
     "base": 1.0,
-    # Rates of words, reshaped to the units that the context calls for.
-    "base rates": 0.25,
+    # Rates of words, reshaped by their fit to the context.
+    "base rates": 0.5,
     "extra rates": 0.05,
-    "topic rates": 0.1,
+    "habit rates": 0.1,
     "draft rates just now": 0.02,
     "draft rates lately": 0.04,
     "draft rates all along": 0.04,
@@ -34,8 +33,8 @@ COMPONENTS = {
     "draft after 2": 0.8,
     "draft after 3": 1.5,
     "draft after 5": 3.0,
-    # The base's followers of one word, reshaped to the topic.
-    "topic after 1": 0.1,
+    # The base's followers of one word, reshaped by their leans and the writer's habits.
+    "leaning after 1": 0.1,
 }
 _STARTING_WEIGHTS = np.array(list(COMPONENTS.values()), np.float32)
 _RATES, _DRAFT_RATES, _FOLLOWERS = slice(1, 7), slice(4, 7), slice(7, -1)
@@ -73,28 +72,24 @@ class Evidence:
 
         now = np.arange(first, first + positions)[:, None]
         self._before = ids.take(now - np.arange(1, _RECENT_TOKENS + 1), mode="clip")
-        self._class_fit, self._class_novelty = background.fit_by_classes(ids, positions)
-        window_fit = background.fit_by_window(self._before[:, :WIDTH])
-        self._window_fit = self._class_fit if window_fit is None else window_fit
-        self._fit = np.sqrt(self._class_fit * self._window_fit)
+        self._fit = fit = Fit(background, ids, positions)
         self.rates = DraftRates(ids, first, size)
-        self._topic = Topic(background.topics, ids, first)
-        self._topic_total = self._topic.follower_total(self._base[0])
-        self._rate_totals = np.column_stack(
-            [
-                self._fit @ background.base_unit_rates,
-                self._fit @ background.extra_unit_rates,
-                self._topic.unit_total(self._fit),
-                self.rates.unit_total(background.unit_of, self._fit),
-            ]
-        )
+        self._leaning_total = fit.follower_total(self._base[0])
+        self._rate_totals = np.zeros((positions, 6), np.float32)
+        self._rate_totals[:, 0] = fit.total
+        if background.extra_tokens:
+            self._rate_totals[:, 1] = fit.total_of(background.extra_row_rates)
+            self._rate_totals[:, 2] = fit.total_of(background.row_rates * background.habits)
+        self._own_fits = fit.of_own(self.rates.words)
+        self._rate_totals[:, 3:] = self.rates.varying_total(self._own_fits)
         self._lengths = self.rates.total(np.ones(len(self.rates.words), np.float32))
 
         trust = np.ones((positions, len(COMPONENTS)), np.float32)
         trust[:, _RATES] = self._rate_totals > 1e-12
-        trust[:, 2] *= background.extra_tokens / (background.extra_tokens + 1000)
+        self._rate_scales = trust[:, _RATES] / (self._rate_totals + _TINY)
+        trust[:, 2:4] *= background.extra_tokens / (background.extra_tokens + 1000)
         trust[:, _FOLLOWERS] = np.maximum(1 - self._novelty, 0.05) * (self._totals > 0)
-        trust[:, -1] = self._topic_total > 1e-12
+        trust[:, -1] = self._leaning_total > 1e-12
         self.starting_weights: Floats = trust * _STARTING_WEIGHTS
 
     def _gather_followers(self, *kinds: Seen) -> None:
@@ -134,16 +129,15 @@ class Evidence:
             (self._rate_totals[:, 3:] + 0.1) / (self._lengths + 1),
             self._lengths[:, -1] + 1,
             np.full(self.positions, background.extra_tokens + 30),
-            self._class_novelty + 1e-4,
-            self._topic_total + 0.01,
+            self._fit.class_novelty + 1e-4,
+            self._leaning_total + 0.01,
             (self._before == START_ID).argmax(axis=1) + 1,
-            (self._fit * background.base_unit_rates).max(axis=1),
+            (self._fit.by_unit * background.unit_rates).max(axis=1),
             background.base_rates.take(before, mode="clip") + 1e-8,
         ]
         shares = [
             self._peaks,
             kinship[:, 1:] / (self._lengths[:, 1:] + 10) * bool(background.extra_tokens),
-            self._topic.strength,
             background.is_word.take(before, mode="clip"),
             before == START_ID,
             background.capital_share.take(before[:, 0], mode="clip") / 255,
@@ -165,15 +159,15 @@ class Evidence:
             base = np.where(found > 0, found, base * seen.novelty[:, None])
         result[..., 0] = base
 
-        result[..., 1] = background.base_rates.take(words, mode="clip")
-        result[..., 2] = background.extra_rates.take(words, mode="clip")
-        factors = self._topic.at(words)
-        result[..., 3] = result[..., 1] * factors
-        result[..., -1] = followers[:, 0] * factors / (self._topic_total[:, None] + _TINY)
-        result[..., _DRAFT_RATES] = self.rates.at(words)
-        result[..., _RATES] *= self._of_units(self._fit, words)[..., None] / (
-            self._rate_totals[:, None] + _TINY
-        )
+        habits = background.habits[background.row_of.take(words, mode="clip")]
+        leans = self._fit.lean(words)
+        fits = self._fit.of_units(self._fit.by_unit, words) * leans
+        result[..., 1] = background.base_rates.take(words, mode="clip") * fits
+        result[..., 2] = background.extra_rates.take(words, mode="clip") * fits
+        result[..., 3] = result[..., 1] * habits
+        result[..., _DRAFT_RATES] = self.rates.at(words) * self._fit.of_own(words)[..., None]
+        result[..., _RATES] *= self._rate_scales[:, None]
+        result[..., -1] = followers[:, 0] * leans * habits / (self._leaning_total[:, None] + _TINY)
         return result
 
     def word_features(self, words: Ints, probabilities: Floats) -> Floats:
@@ -186,11 +180,11 @@ class Evidence:
             probabilities[..., :2] + 1e-6,
             probabilities[..., 2:] + 1e-4,
             rate,
-            self._of_units(self._class_fit, words) + 1e-3,
-            self._of_units(self._window_fit, words) + 1e-3,
+            self._fit.of_units(self._fit.by_classes, words) + 1e-3,
+            self._fit.of_units(self._fit.by_window, words) + 1e-3,
             extra + 0.3,
             (extra + 0.5) / (rate * background.extra_tokens + 0.5),
-            self._topic.at(words) + 0.3,
+            self._fit.lean(words) + 0.03,
             counts + 0.1,
             (counts + 0.3) / (rate[..., None] * self._lengths[:, None] + 0.3),
         ]
@@ -198,14 +192,13 @@ class Evidence:
             background.is_word.take(words, mode="clip"),
             words == END_ID,
             background.capital_share.take(words, mode="clip") / np.float32(255),
-            background.topics.burstiness.take(words, mode="clip") / np.float32(64),
+            background.burstiness.take(words, mode="clip") / np.float32(64),
             words[..., None] == self._before[:, None, :3],
         ]
         return np.dstack([np.log(np.dstack(amounts)), *shares])
 
     def shortlist(self, weights: Floats, count: int) -> Ints:
         """Roughly the likeliest words at each position, from the components' peaks; then `</s>`."""
-        background = self._background
         scales = weights[:, _FOLLOWERS] / (self._totals + _TINY)
         reaching = np.cumprod(self._novelty[:, CONTEXTS - 1 : 0 : -1], axis=1)[:, ::-1]
         scales[:, : CONTEXTS - 1] += weights[:, :1] * reaching
@@ -213,22 +206,19 @@ class Evidence:
         places, followers, shares = self._notable.rows(self._groups.ravel())
         shares *= scales.ravel()[places]
 
-        scales = weights[:, _RATES] / (self._rate_totals + _TINY)
-        leaders = np.repeat(background.leaders[None], self.positions, axis=0)
+        scales = weights[:, _RATES] * self._rate_scales
+        at, fitting, masses = self._fit.notable
         recent = self._before
-        words = np.hstack([leaders, recent])
-        rates = np.hstack(
-            [scales[:, :1] * background.base_rates[leaders[0]], scales[:, 3:] @ _FADING]
-        )
-        rates *= self._of_units(self._fit, words) * (words > END_ID)
-        rows, columns = np.nonzero(rates > 2e-4)
+        of_recent = (scales[:, 3:] @ _FADING) * self._fit.of_own(recent)
 
-        kept = (shares > 2e-4) & (followers > END_ID)
-        likely = Tally.of(
-            np.concatenate([places[kept] // self._groups.shape[1], rows]),
-            np.concatenate([followers[kept], words[rows, columns]]),
-            np.concatenate([shares[kept], rates[rows, columns]]),
+        positions = np.concatenate(
+            [places // self._groups.shape[1], at, np.arange(recent.size) // recent.shape[1]]
         )
+        words = np.concatenate([followers, fitting, recent.ravel()])
+        masses = masses * (scales[:, 0] + scales[:, 2])[at]
+        shares = np.concatenate([shares, masses, of_recent.ravel()])
+        kept = (shares > 2e-4) & (words > END_ID)
+        likely = Tally.of(positions[kept], words[kept], shares[kept])
         # Whether a sentence can end depends on all of it, so the judge always has a say.
         return np.column_stack(
             [likely.heaviest(self.positions, count - 1), np.full(self.positions, END_ID)]
@@ -236,36 +226,32 @@ class Evidence:
 
     def blend(self, weights: Floats) -> Floats:
         """The weighted sum of the components for every word, at the first position."""
-        background, topics, known = self._background, self._background.topics, self._models.size
-        scales = weights[_RATES] / (self._rate_totals[0] + _TINY)
-        blend = np.zeros(self.size, np.float32)
-        np.multiply(background.base_rates[:known], scales[0], out=blend[:known])
-        blend[background.extra_words] += background.extra_rates[background.extra_words] * scales[1]
-        blend[topics.words] += self._topic.at_first * topics.rates[:-1] * scales[2]
-        blend[self.rates.words] += self.rates.at_first @ scales[3:]
-        spare = self._fit[0].take(background.unit_of[:known], mode="clip")
-        blend[:known] *= spare
-        blend[known:] *= self._fit[0, background.unit_of[-1]]
+        background, known = self._background, self._models.size
+        scales, (fits, leans) = weights[_RATES] * self._rate_scales[0], self._fit.first_by_row()
+        by_row = fits * (scales[0] + scales[2] * background.habits)
+        blend = np.empty(self.size, np.float32)
+        by_row.take(background.row_of[:known], mode="clip", out=blend[:known])
+        blend[:known] *= background.base_rates[:known]
+        blend[known:] = 0
+        used, rows, rates = background.extra_entries
+        np.add.at(blend, used, rates * fits.take(rows) * scales[1])
+        np.add.at(blend, self.rates.words, (self.rates.at_first @ scales[3:]) * self._own_fits[0])
 
-        base = spare[: self._models.base_size]
         reaching = np.cumprod([weights[0], *(seen.novelty[0] for seen in reversed(self._base))])
-        np.multiply(self._models.base.table.unigrams, reaching[-1], out=base)
+        base = self._models.base.table.unigrams * np.float32(reaching[-1])
         for seen, scale in zip(self._base, reaching[-2::-1], strict=True):
             words, found = seen.tally.row(seen.groups[0])
             base[words] = found * scale
         blend[: len(base)] += base
 
         words, found = self._base[0].tally.row(self._base[0].groups[0])
-        scale = weights[-1] / (self._topic_total[0] + _TINY)
-        blend[words] += found * self._topic.at(words[None])[0] * scale
+        scale = weights[-1] / (self._leaning_total[0] + _TINY)
+        factors = (leans * background.habits).take(background.row_of.take(words))
+        np.add.at(blend, words, found * factors * scale)
         kinds, words, shares = self._followers.rows(self._groups[0])
         np.add.at(blend, words, shares * (weights[_FOLLOWERS] / (self._totals[0] + _TINY))[kinds])
         blend[START_ID] = 0
         return blend
-
-    def _of_units(self, values: Floats, words: Ints) -> Floats:
-        units = self._background.unit_of.take(words, mode="clip")
-        return values.take(np.arange(0, values.size, values.shape[1])[:, None] + units)
 
 
 def longest_match(probabilities: Floats) -> Ints:

@@ -11,12 +11,12 @@ from ngram_lsp.writing.mixture.evidence import Evidence
 from ngram_lsp.writing.models import Models
 from ngram_lsp.writing.network import Network
 
-SECTION = "mixture.3"  # renumber it when the features change; older weights are then left unused
+SECTION = "mixture.4"  # renumber it when the features change; older weights are then left unused
 SHORTLIST = 24
 
 # Notes, messages and list items often lack the full stop that the edited corpus would have.
 _OMITTED_STOPS = 0.03
-_BLOCK = 512  # positions that are predicted together
+_BLOCK = 256  # positions that are predicted together
 _MEMORY = 1 << 17  # tokens of a draft that count, so that time stays linear
 
 
@@ -117,12 +117,15 @@ def predict_next(models: Models, ids: Ints, size: int) -> Prediction:
     return Prediction(Evidence(models, ids, len(ids), size), models.part(Weights.of))
 
 
-def evidence_along(models: Models, ids: Ints, size: int) -> Iterator[tuple[slice, Evidence]]:
-    """For every token but the first, a block at a time."""
-    for start in range(0, len(ids), _BLOCK):
-        block, oldest = slice(max(start, 1), min(start + _BLOCK, len(ids))), _oldest(start)
-        if block.start < block.stop:
-            yield block, Evidence(models, ids[oldest : block.stop - 1], block.start - oldest, size)
+def blocks(length: int) -> Iterator[slice]:
+    """Every token but the first, in the runs that are predicted together."""
+    for start in range(0, length if length > 1 else 0, _BLOCK):
+        yield slice(max(start, 1), min(start + _BLOCK, length))
+
+
+def evidence_for(models: Models, ids: Ints, size: int, block: slice) -> Evidence:
+    oldest = _oldest(block.start)
+    return Evidence(models, ids[oldest : block.stop - 1], block.start - oldest, size)
 
 
 def _oldest(position: int) -> int:

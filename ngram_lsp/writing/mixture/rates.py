@@ -15,17 +15,16 @@ class DraftRates:
     """Fading counts at each position from `first`; their last axis is the span."""
 
     def __init__(self, ids: Ints, first: int, size: int) -> None:
-        used = np.zeros(size, bool)
-        used[ids] = True
-        used[START_ID] = True
+        uses = np.bincount(ids[:first], minlength=size)
+        used = uses > 0
+        used[ids[first:]] = used[START_ID] = True
         self.words = np.flatnonzero(used)
         # Words that were not used share the place of `<s>`, which is never counted.
         self._places = np.zeros(size, np.int32)
         self._places[self.words] = np.arange(len(self.words))
-        past = self._places.take(ids[:first])
-        recent = past[-_REACH:]
+        recent = self._places.take(ids[max(first - _REACH, 0) : first])
         counts = [np.bincount(recent, faded[-len(recent) :], len(self.words)) for faded in _FADED]
-        counts.append(np.bincount(past, minlength=len(self.words)))
+        counts.append(uses.take(self.words))
         self.at_first: Floats = np.array(counts, np.float32).T
         self.at_first[START_ID] = 0
 
@@ -50,7 +49,7 @@ class DraftRates:
 
     def uses(self, words: Ints) -> Floats:
         """Plain counts at the first position."""
-        return self.at_first[:, -1][self._places[words]]
+        return self.at_first[:, -1].take(self._places.take(words))
 
     def total(self, value_of: Floats) -> Floats:
         """The counts times a value for each of `self.words`, summed at each position."""
@@ -59,11 +58,8 @@ class DraftRates:
         totals: Floats = sums * self._fading
         return totals
 
-    def unit_total(self, unit_of: Ints, values: Floats) -> Floats:
-        """As `total`, with a row of values by unit at each position."""
-        units = unit_of.take(self.words, mode="clip")
-        by_unit = [np.bincount(units, counts, values.shape[1]) for counts in self.at_first.T]
-        since = np.tril(values.take(unit_of.take(self._since, mode="clip"), axis=1), -1)
-        sums = values @ np.array(by_unit, np.float32).T + since @ self._growth
-        totals: Floats = sums * self._fading
+    def varying_total(self, values: Floats) -> Floats:
+        """As `total`, with a row of values at each position."""
+        since = np.tril(values.take(self._places[self._since], axis=1), -1)
+        totals: Floats = (values @ self.at_first + since @ self._growth) * self._fading
         return totals

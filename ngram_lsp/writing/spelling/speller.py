@@ -73,7 +73,7 @@ class Speller:
         self.errors = ErrorModel.from_arrays(self.arrays)
         self.shapes = shapes.WordShapes(models.base.section(shapes.SECTION))
         self.log10_counts = np.log10(self._lexicon.counts + np.float32(0.5), dtype=np.float32)
-        self._common = LetterIndex(self._words, self.arrays, "common")
+        self.common = LetterIndex(self._words, self.arrays, "common")
         self._rare = LetterIndex(self._words, self.arrays, "rare")
         is_familiar = self._lexicon.counts > _FAMILIAR_RATE * self._lexicon.total
         familiar = np.flatnonzero(is_familiar & suggestible(self._lexicon))
@@ -89,11 +89,11 @@ class Speller:
 
     def search(self, typed: str, widely: bool, homophones: Iterable[int] = ()) -> list[Candidate]:
         """Likeliest first. `widely` is for a word that is probably wrong, and looks further."""
-        distances = self._common.within(typed, 2 if widely and len(typed) > 3 else 1)
+        distances = self.common.within(typed, 2 if widely and len(typed) > 3 else 1)
         if widely:
             distances |= self._rare.within(typed, 1)
             if len(typed) > 7 and 1 not in distances.values():
-                distances |= self._common.within(typed, 3) | self._rare.within(typed, 2)
+                distances |= self.common.within(typed, 3) | self._rare.within(typed, 2)
         traits = dict.fromkeys(distances, 0)
         if typed in self._familiar:
             # Habit also finishes a common word as another that opens alike: the, there, they.
