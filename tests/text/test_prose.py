@@ -132,3 +132,11 @@ def test_a_document_past_the_limit_is_refused_whole(monkeypatch):
     with pytest.raises(UserError):
         document.edit(0, 0, "Too long. ")
     assert (document.source, document.paragraphs) == ("Short.", ["Short."])
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "notes.md"])
+@pytest.mark.parametrize("blanks", ["", " ", " \t" * 20])
+def test_an_unwrapped_line_is_a_paragraph_whatever_blanks_trail_it(name, blanks):
+    line = "We walked on" + " and on" * 20 + "."
+    source = f"{line}{blanks}\nThen it rained."
+    assert Prose(source, format_for(name)).paragraphs == [line, "Then it rained."]

@@ -1,5 +1,7 @@
 """Plain text: wrapped or one paragraph a line, with the lists and rules that people type."""
 
+import re
+
 from ngram_lsp.text.directives import DIRECTIVE
 from ngram_lsp.text.formats.patterns import regex
 from ngram_lsp.text.formats.reader import (
@@ -14,14 +16,14 @@ from ngram_lsp.text.formats.reader import (
 )
 
 _UNWRAPPED = 130  # nobody wraps lines as long as this
-_TRAILING_BLANKS = 8
 
 
 def after_unwrapped_line(next_line: str) -> str:
     """A pattern for the end of a line that is a whole paragraph, if `next_line` follows it."""
-    # Looking back from the line feed is far quicker than looking on from every full stop.
-    ends = (rf'(?<=[.!?"”][ \t]{{{blanks}}}\n)' for blanks in range(_TRAILING_BLANKS + 1))
-    return rf"\n(?={next_line})(?<=.{{{_UNWRAPPED}}}\n)(?:{'|'.join(ends)})"
+    return "|".join(
+        rf"{re.escape(mark)}(?=[ \t]*+\n{next_line})(?<=.{{{_UNWRAPPED}}})[ \t]*\n"
+        for mark in '.!?"”'
+    )
 
 
 _ITEM = regex(r"^[ \t>]*+(?:[-*+•‣◦]|\d{1,3}[.)]|[a-z]\))[ \t]++(?:\[[ xX]\][ \t])?")
