@@ -28,6 +28,6 @@ def write_raw(path: Path, text: Iterator[str]) -> None:
 def write_tokenized(path: Path, text: Iterator[str]) -> None:
     tokenizer = Tokenizer()
     with path.open("w", encoding="utf-8") as file:
-        for batch, _ in batches([paragraph] for paragraph in text):
+        for batch in batches([paragraph] for paragraph in text):
             tokens = map(tokenizer.keys.__getitem__, tokenizer.read(batch).forms.tolist())
             file.write(f"{' '.join(tokens)} ".replace(f"{START} ", "").replace(f" {END} ", "\n"))

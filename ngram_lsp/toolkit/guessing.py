@@ -53,7 +53,7 @@ def play(model: Model, documents: Documents) -> Game:
     # Letters that the model never saw share the probability of `<unk>`.
     shares = np.where(letters == UNKNOWN_ID, 1 / max(sum(letters == UNKNOWN_ID), 1), 1)
     splitter, text, guesses, bits = Characters(), "", [], 0.0
-    for paragraphs, _ in batches(documents):
+    for paragraphs in batches(documents):
         forms = splitter.read(paragraphs).forms
         ids = model.vocabulary.ids(splitter.keys)[forms]
         right = np.array([places.get(key, -1) for key in splitter.keys])[forms]

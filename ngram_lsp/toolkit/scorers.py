@@ -88,7 +88,7 @@ class NgramScorer(Scorer):
             spell = partial(self._spell, paragraphs, forms)
             return Batch(ids, *self.model.table.score(ids), ids != UNKNOWN_ID, spell)
 
-        return in_parallel(scored, ((text, *self.read(text)) for text, _ in batches(documents)))
+        return in_parallel(scored, ((text, *self.read(text)) for text in batches(documents)))
 
     def distribution(self, history: Ints) -> Floats:
         return self.model.table.distribution(history[-self.model.table.order :].tolist())
@@ -116,7 +116,7 @@ class MixtureScorer(Scorer):
 
     def score(self, documents: Documents) -> Iterator[Batch]:
         for document in documents:
-            for paragraphs, _ in batches([document]):
+            for paragraphs in batches([document]):
                 forms, ids = self.read(paragraphs)
                 spans = [(0, len(ids))] if self._in_context else _sentence_spans(ids)
                 if len(ids):

@@ -36,7 +36,6 @@ _RAREST_LETTER = 1e-4  # of the text; a rarer one is a stray from another alphab
 class Corpus:
     vocabulary: Vocabulary
     ids: Ints
-    document_bounds: Ints  # document i is ids[bounds[i] : bounds[i + 1]]; for prose only
     reading: Reading
     held_out: Ints | None  # other text, in the same ids, for fitting parameters
 
@@ -60,11 +59,9 @@ def read_corpus(
     if isinstance(splitter, Pretokenized | Characters):
         reading = "char" if isinstance(splitter, Characters) else "pretokenized"
     budget = Budget(options.memory)
-    stream, bounds = array("i"), [0]
-    for paragraphs, document_ends in batches(documents):
+    stream = array("i")
+    for paragraphs in batches(documents):
         read = splitter.read(paragraphs)
-        if reading == "prose":
-            bounds += (read.bounds[document_ends] + len(stream)).tolist()
         stream.frombytes(read.forms.tobytes())
         if on_forms:
             on_forms(read.forms)
@@ -80,28 +77,26 @@ def read_corpus(
     held_ids = None if held_out is None else encode(held_out, splitter, vocabulary)
     if held_ids is not None and not len(held_ids):
         raise UserError("The held-out text is empty.")
-    return Corpus(vocabulary, ids, np.array(bounds), reading, held_ids)
+    return Corpus(vocabulary, ids, reading, held_ids)
 
 
 def encode(documents: Documents, splitter: Splitter, vocabulary: Vocabulary) -> Ints:
-    forms = [splitter.read(paragraphs).forms for paragraphs, _ in batches(documents)]
+    forms = [splitter.read(paragraphs).forms for paragraphs in batches(documents)]
     return vocabulary.ids(splitter.keys).take(np.concatenate([np.empty(0, np.int32), *forms]))
 
 
-def batches(documents: Documents) -> Iterator[tuple[list[str], list[int]]]:
-    """Paragraphs enough to keep NumPy busy, and after how many of them each document ends."""
+def batches(documents: Documents) -> Iterator[list[str]]:
+    """Paragraphs enough to keep NumPy busy."""
     batch: list[str] = []
-    ends: list[int] = []
     characters = 0
     for document in documents:
         for paragraph in document:
             if characters >= _BATCH:
-                yield batch, ends
-                batch, ends, characters = [], [], 0
+                yield batch
+                batch, characters = [], 0
             batch.append(paragraph)
             characters += len(paragraph)
-        ends.append(len(batch))
-    yield batch, ends
+    yield batch
 
 
 def _number_words(

@@ -10,7 +10,7 @@ from ngram_lsp.arrays import Array, Floats, Ints, bounds_of
 from ngram_lsp.lm.options import Progress
 from ngram_lsp.markers import START_ID
 from ngram_lsp.training.descent import Descent
-from ngram_lsp.writing.classes import split_off
+from ngram_lsp.writing.classes import single_out
 from ngram_lsp.writing.mixture.topics import SCALE
 from ngram_lsp.writing.mixture.window import (
     ECHO,
@@ -44,8 +44,8 @@ def learn_window(
 ) -> dict[str, Array]:
     rng = np.random.default_rng(0)
     commonest = np.argsort(counts, kind="stable")[::-1]
-    unit_of, _ = split_off(class_of, commonest[:_OWN_UNITS])
-    row_of, units = split_off(unit_of, commonest[:_OWN_VECTORS])
+    unit_of, _ = single_out(class_of, commonest[:_OWN_UNITS])
+    row_of, units = single_out(unit_of, commonest[:_OWN_VECTORS])
     rates = np.bincount(row_of, counts + 0.1) / (counts + 0.1).sum()
     # Words start out near the others of their class, and near those of their topic.
     vectors = rng.normal(0, 0.05, (len(units), _VECTOR_SIZE)).astype(np.float32)

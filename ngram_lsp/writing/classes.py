@@ -31,7 +31,7 @@ class ClassModel:
         return cls(arrays["of_word"], arrays["log10_in_class"], BackoffTable.from_arrays(arrays))
 
 
-def split_off(group_of: Ints, words: Ints) -> tuple[Ints, Ints]:
+def single_out(group_of: Ints, words: Ints) -> tuple[Ints, Ints]:
     """Finer groups, in which these words stand alone; and the old group of each, ascending."""
     finer = group_of.astype(np.int64) * (len(words) + 1)
     finer[words] += 1 + np.arange(len(words))

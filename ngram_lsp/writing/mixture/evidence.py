@@ -56,7 +56,7 @@ class Evidence:
         ids = ids.astype(np.intp)  # which every lookup would otherwise convert them to
         self.size = size
         self.positions = positions = len(ids) - first + 1
-        self._models, self._ids, self._first = models, ids, first
+        self._models = models
         self._background = background = models.part(Background)
         self.full_stop = background.full_stop
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.lm.model import Model
-from ngram_lsp.writing.classes import split_off
+from ngram_lsp.writing.classes import single_out
 
 SECTION = "topics"
 SCALE = 127  # of the stored vectors, which have length one
@@ -23,7 +23,7 @@ class TopicModel:
             "words": np.zeros(0, np.int32),
             "vectors": np.zeros((0, 1), np.int8),
         }
-        self.row_of, self.units = split_off(class_of, arrays["words"])
+        self.row_of, self.units = single_out(class_of, arrays["words"])
         self._vectors = np.zeros((len(self.units), arrays["vectors"].shape[1]), np.float32)
         self._vectors[self.row_of[arrays["words"]]] = arrays["vectors"] / np.float32(SCALE)
         self._is_content = np.count_nonzero(self._vectors, axis=1) > 0
