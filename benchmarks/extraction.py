@@ -13,10 +13,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
+from ngram_lsp.sources.decode import decode
+from ngram_lsp.sources.walk import walk
 from ngram_lsp.text.formats import Format, format_for, knows
 from ngram_lsp.text.prose import Prose, paragraphs
-from ngram_lsp.text.reading.decode import decode
-from ngram_lsp.text.reading.walk import walk
 
 LANGUAGES = ["text", "markdown", "mdx", "latex", "rst", "asciidoc", "org", "typst", "html"]
 LANGUAGES += ["gitcommit", "mail"]

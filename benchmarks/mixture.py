@@ -12,14 +12,13 @@ import numpy as np
 
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
+from ngram_lsp.model import classes, feedforward, topics
+from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.models import Models
+from ngram_lsp.prediction.background import Background
+from ngram_lsp.prediction.components import COMPONENTS
+from ngram_lsp.prediction.mixture import Prediction, Weights, blocks, evidence_for
 from ngram_lsp.training.build import personal_in_memory
-from ngram_lsp.writing import classes
-from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.mixture import topics, window
-from ngram_lsp.writing.mixture.background import Background
-from ngram_lsp.writing.mixture.evidence import COMPONENTS
-from ngram_lsp.writing.mixture.prediction import Prediction, Weights, blocks, evidence_for
-from ngram_lsp.writing.models import Models
 
 STEPS = {
     "words": "Word 4-gram alone",
@@ -27,7 +26,7 @@ STEPS = {
     "draft after": "+ document phrases",
     "draft rates": "+ document word rates",
     topics.SECTION: "+ topic vectors",
-    window.SECTION: "+ window model, in their place",
+    feedforward.SECTION: "+ window model, in their place",
     "gate": "+ gate",
     "judge": "+ judge",
     "personal": "+ personal model",

@@ -13,12 +13,12 @@ import tempfile
 import time
 from pathlib import Path
 
+from ngram_lsp.checking import Checker
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions
+from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.models import Models
 from ngram_lsp.training.build import build_model
-from ngram_lsp.writing.checking import Checker
-from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.models import Models
 
 
 def fortunes(folder):

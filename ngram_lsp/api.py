@@ -8,15 +8,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from ngram_lsp.completion.menu import Suggestion
+from ngram_lsp.corpus_files import Sources, is_corpus_file, require_existing
+from ngram_lsp.document import Document
+from ngram_lsp.engine import Engine
+from ngram_lsp.issue import Issue
 from ngram_lsp.lm.arpa_writer import write_arpa
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Smoothing
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.issue import Issue
-from ngram_lsp.project.sources import Sources, is_corpus_file, require_existing
-from ngram_lsp.project.text_files import read_text
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.model.language import Language
+from ngram_lsp.model.models import Models
+from ngram_lsp.sources.text_files import read_text
 from ngram_lsp.text.formats import format_for
 from ngram_lsp.text.prose import paragraphs
 from ngram_lsp.text.units import reading_of, splitter_for
@@ -25,11 +28,8 @@ from ngram_lsp.toolkit.generation import Generator, Sampling
 from ngram_lsp.toolkit.scorers import MixtureScorer, NgramScorer, Scorer
 from ngram_lsp.toolkit.scores import ScoredText
 from ngram_lsp.training import build
-from ngram_lsp.training.language import Language
 from ngram_lsp.training.ngrams import build_ngrams, ngram_model, read_corpus
-from ngram_lsp.writing import completion
-from ngram_lsp.writing.completion import Suggestion
-from ngram_lsp.writing.models import Models
+from ngram_lsp.workspace import Workspace
 
 FileName = str | PathLike[str]
 Text = str | Path | Iterable[str | Path]
@@ -43,7 +43,7 @@ class LanguageModel:
     def __init__(self, model: Model | None = None) -> None:
         self._alone = model
         self._workspace = _Alone(model) if model else Workspace(notify=warnings.warn)
-        self._model = model or self._workspace.models().base
+        self._model = model or self._workspace.engine().models.base
         self._scorer = cache(self._new_scorer)
 
     @property
@@ -89,11 +89,8 @@ class LanguageModel:
         self, text: str, *, limit: int = 10, language: str | None = None
     ) -> list[Suggestion]:
         """The next words, best first. `text` ends at the cursor; `language` is its format."""
-        document = Document(self._workspace, text, None, language)
-        cursor = document.prose.cursor(len(text))
-        if cursor is None or document.draft is None:
-            return []
-        return completion.complete(document.draft, cursor, document.preferences, limit).suggestions
+        menu = Document(self._workspace, text, None, language).menu(len(text), limit)
+        return menu.suggestions if menu else []
 
     def check(self, text: str | Path, *, language: str | None = None) -> list[Issue]:
         """The findings, in order. A file is checked under its project's settings."""
@@ -112,7 +109,7 @@ class LanguageModel:
     def _new_scorer(self, pretokenized: bool, in_context: bool = False) -> Scorer:
         if self._alone:
             return NgramScorer(self._alone, pretokenized)
-        return MixtureScorer(self._workspace.models(), pretokenized, in_context)
+        return MixtureScorer(self._workspace.engine().models, pretokenized, in_context)
 
 
 class _Alone(Workspace):
@@ -123,11 +120,11 @@ class _Alone(Workspace):
         self._model = model
 
     @cached_property
-    def _models(self) -> Models:
-        return Models(self._model)
+    def _engine(self) -> Engine:
+        return Engine(Models(self._model))
 
-    def models(self, path: Path | None = None) -> Models:
-        return self._models
+    def engine(self, path: Path | None = None) -> Engine:
+        return self._engine
 
 
 def load(path: FileName | None = None) -> LanguageModel:

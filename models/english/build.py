@@ -11,18 +11,18 @@ import click
 from tables import english
 
 from ngram_lsp.arrays import Ints
+from ngram_lsp.checking.learn_confusions import learn_confusions
 from ngram_lsp.lm.file import read_sections, write_sections
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.lm.pruning import prune_to
 from ngram_lsp.lm.quantising import quantise
+from ngram_lsp.model.models import Models
+from ngram_lsp.model.spelling.candidate_table import CONFUSIONS
 from ngram_lsp.text.tokens import Tokenizer
 from ngram_lsp.training.build import personal_in_memory, read_prose, with_sections
-from ngram_lsp.training.confusions import learn_confusions
 from ngram_lsp.training.ngrams import Corpus, encode, ngram_model
 from ngram_lsp.training.tables import Section, fit_weights, learn_tables
-from ngram_lsp.writing.models import Models
-from ngram_lsp.writing.spelling.table import CONFUSIONS
 
 OPTIONS = NgramOptions(order=4, min_count=6, prune=(0, 1, 2))
 WORD_NGRAMS = 4_450_000  # as many as the size limits leave room for

@@ -12,11 +12,11 @@ import numpy as np
 from ngram_lsp.cli._terminal import safe
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import Model
-from ngram_lsp.text.reading import read_documents
-from ngram_lsp.text.reading.streams import read_blocks
+from ngram_lsp.model.models import Models
+from ngram_lsp.sources.documents import read_documents
+from ngram_lsp.sources.streams import read_blocks
 from ngram_lsp.toolkit.scorers import MixtureScorer, NgramScorer, Scorer
 from ngram_lsp.toolkit.scores import Sentence
-from ngram_lsp.writing.models import Models
 
 FILE = click.Path(readable=False, allow_dash=True, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -56,9 +56,9 @@ def open_scorer(path: Path | None, pretokenized: bool, in_context: bool = False)
 
 
 def _models_here() -> Models:
-    from ngram_lsp.project.workspace import Workspace
+    from ngram_lsp.workspace import Workspace
 
-    return Workspace(notify=notice).models(Path.cwd() / "-")
+    return Workspace(notify=notice).engine(Path.cwd() / "-").models
 
 
 def documents_in(files: Iterable[Path], pretokenized: bool) -> Iterator[list[str]]:

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import click
 
+from ngram_lsp.autofix import apply, confident_fixes, rewrite
 from ngram_lsp.cli._reports import patch
 from ngram_lsp.cli._reports.checked import HINT, Checked
 from ngram_lsp.cli._terminal import safe
+from ngram_lsp.config.settings import Layer, matcher
+from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError, explain
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.fixing import apply, confident_fixes, rewrite
-from ngram_lsp.project.issue import Fix
-from ngram_lsp.project.settings import Layer, matcher
-from ngram_lsp.project.text_files import read_stream, read_text
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.issue import Fix
+from ngram_lsp.sources.decode import Decoded
+from ngram_lsp.sources.text_files import read_stream, read_text
+from ngram_lsp.sources.walk import walk
 from ngram_lsp.text.formats import knows
-from ngram_lsp.text.reading.decode import Decoded
-from ngram_lsp.text.reading.walk import walk
+from ngram_lsp.workspace import Workspace
 
 STDIN = Path("-")
 
@@ -56,7 +56,7 @@ class Run:
         self._stdin_filename = stdin_filename
         self._min_confidence = min_confidence
         if model:
-            self._workspace.models()  # fail before anything is printed
+            self._workspace.engine()  # fail before anything is printed
 
     @property
     def status(self) -> int:
@@ -117,7 +117,7 @@ class Run:
         return (self._stdin_filename or path) if path == STDIN else path
 
     def _document(self, path: Path, source: str) -> Document:
-        self._workspace.models(self._named(path))  # an editor can do without one; this cannot
+        self._workspace.engine(self._named(path))  # an editor can do without one; this cannot
         try:
             return Document(self._workspace, source, self._named(path), self._language)
         except UserError as error:

@@ -10,12 +10,12 @@ import click
 import numpy as np
 
 from ngram_lsp.cli._terminal import counted, safe
+from ngram_lsp.corpus_files import Account, name_of
 from ngram_lsp.lm.model import Model
-from ngram_lsp.project.personal_store import spare_files
-from ngram_lsp.project.sources import Account, name_of
+from ngram_lsp.personal.store import spare_files
 
 if TYPE_CHECKING:
-    from ngram_lsp.project.retraining import Outcome
+    from ngram_lsp.personal.retraining import Outcome
 
 
 def exit_on_termination() -> None:

@@ -9,13 +9,13 @@ from typing import Any, get_args
 
 import click
 
+from ngram_lsp.autofix import CONFIDENT
 from ngram_lsp.cli._checking import STDIN, Run
 from ngram_lsp.cli._reports import FORMATS, renderer
 from ngram_lsp.cli._reports.checked import tally
 from ngram_lsp.cli._terminal import counted
-from ngram_lsp.project.fixing import CONFIDENT
+from ngram_lsp.preferences import Code, Dialect, Sensitivity
 from ngram_lsp.text.formats import LANGUAGE_IDS
-from ngram_lsp.writing.preferences import Code, Dialect, Sensitivity
 
 
 @click.command()

@@ -9,10 +9,10 @@ import click
 from ngram_lsp.cli import _analysis as analysis
 from ngram_lsp.cli import _ngram_options as ngram
 from ngram_lsp.cli._terminal import progress_bar
+from ngram_lsp.corpus_files import is_corpus_file
 from ngram_lsp.files import replacing
 from ngram_lsp.lm.options import MAX_ORDER, SMOOTHINGS, Smoothing
-from ngram_lsp.project.sources import is_corpus_file
-from ngram_lsp.text.reading.walk import walk
+from ngram_lsp.sources.walk import walk
 from ngram_lsp.text.units import reading_of, splitter_for
 from ngram_lsp.toolkit.comparison import Result, compare
 from ngram_lsp.toolkit.plot import plot

@@ -6,12 +6,8 @@ from pathlib import Path
 import click
 
 from ngram_lsp.cli._terminal import safe
-from ngram_lsp.project.workspace import Workspace
-from ngram_lsp.text.formats import format_for
-from ngram_lsp.text.prose import Prose
-from ngram_lsp.writing.completion import complete
-from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.ghost import continuation
+from ngram_lsp.document import Document
+from ngram_lsp.workspace import Workspace
 
 
 @click.command()
@@ -38,14 +34,14 @@ def command(
         raise click.UsageError("--ghost prints plain text, so it does not go with --json.")
     here = Path.cwd() / "-"
     workspace = Workspace(model=model, notify=lambda notice: click.echo(safe(notice), err=True))
-    prose = Prose(text, format_for(None, language), workspace.settings(here).prose_macros)
-    draft, cursor = Draft(workspace.models(here), prose.paragraphs), prose.cursor(len(text))
-    preferences = workspace.preferences(here)
+    workspace.engine(here)  # an editor can do without a model; this cannot
+    document = Document(workspace, text, here, language)
     if ghost:
-        if cursor and (found := continuation(draft, cursor, preferences)):
+        if found := document.ghost(len(text)):
             click.echo(safe(found.text))
         return
-    suggestions = complete(draft, cursor, preferences, limit).suggestions if cursor else []
+    menu = document.menu(len(text), limit)
+    suggestions = menu.suggestions if menu else []
     if as_json:
         click.echo(json.dumps([suggestion._asdict() for suggestion in suggestions]))
         return

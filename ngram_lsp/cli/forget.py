@@ -7,11 +7,12 @@ import click
 
 from ngram_lsp.cli import _training
 from ngram_lsp.cli._terminal import progress_bar
-from ngram_lsp.project import personal, personal_store
-from ngram_lsp.project.paths import absolute
-from ngram_lsp.project.retraining import WAITING, Trainer
-from ngram_lsp.project.workspace import Workspace
-from ngram_lsp.text.reading.streams import STDIN
+from ngram_lsp.config import manifest as personal
+from ngram_lsp.config.paths import absolute
+from ngram_lsp.personal import store
+from ngram_lsp.personal.retraining import WAITING, Trainer
+from ngram_lsp.sources.streams import STDIN
+from ngram_lsp.workspace import Workspace
 
 
 @click.command()
@@ -35,7 +36,7 @@ def command(paths: tuple[Path, ...], yes: bool) -> None:
     else:
         if not yes and sys.stdin and sys.stdin.isatty():
             click.confirm("Erase your personal model and its list of sources?", abort=True)
-        erased = personal_store.erase(lambda: _training.warn(f"{WAITING}."))
+        erased = store.erase(lambda: _training.warn(f"{WAITING}."))
         _training.show(["Erased your personal model." if erased else "Nothing was stored."])
     _training.show(_training.leftover_lines())
 

@@ -10,13 +10,14 @@ import click
 from ngram_lsp import __version__
 from ngram_lsp.cli import _training
 from ngram_lsp.cli._terminal import counted
+from ngram_lsp.config import manifest as personal
+from ngram_lsp.config import paths
 from ngram_lsp.errors import UserError, explain
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import BUNDLED
-from ngram_lsp.project import paths, personal
-from ngram_lsp.project.personal_store import spare_files
-from ngram_lsp.project.text_files import require_file
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.personal.store import spare_files
+from ngram_lsp.sources.text_files import require_file
+from ngram_lsp.workspace import Workspace
 
 _LISTS = {
     "accepted words": paths.ACCEPTED_WORDS,

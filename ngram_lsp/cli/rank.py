@@ -6,7 +6,7 @@ import click
 
 from ngram_lsp.cli import _analysis as analysis
 from ngram_lsp.cli._terminal import safe
-from ngram_lsp.text.reading.streams import STDIN, read_blocks
+from ngram_lsp.sources.streams import STDIN, read_blocks
 from ngram_lsp.toolkit.ranking import rank
 
 

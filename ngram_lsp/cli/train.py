@@ -10,15 +10,15 @@ import click
 from ngram_lsp.cli import _training
 from ngram_lsp.cli._ngram_options import given_options, ngram_options
 from ngram_lsp.cli._terminal import counted, progress_bar, safe
+from ngram_lsp.config import manifest as personal
+from ngram_lsp.corpus_files import Account, Sources, is_piped
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import Progress
-from ngram_lsp.project import personal
-from ngram_lsp.project.sources import Account, Sources, is_piped
-from ngram_lsp.project.standalone import train_standalone
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.sources.documents import EVERYONE
+from ngram_lsp.standalone import train_standalone
 from ngram_lsp.text.formats import LANGUAGE_IDS
-from ngram_lsp.text.reading.documents import EVERYONE
 from ngram_lsp.text.units import reading_of
+from ngram_lsp.workspace import Workspace
 
 _PATH = click.Path(readable=False, path_type=Path)
 _NEED_OUTPUT = "lm_only", "pretokenized", "unit", "lines", "held_out"
@@ -103,7 +103,7 @@ def _estimation(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _personal(paths: tuple[Path, ...], given: dict[str, Any], progress: Progress) -> Result:
-    from ngram_lsp.project.retraining import Choices, Trainer
+    from ngram_lsp.personal.retraining import Choices, Trainer
 
     options = _estimation(given)
     given_options(**options)  # a bad value is refused before any reading

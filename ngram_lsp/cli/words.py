@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from ngram_lsp.cli._terminal import safe
-from ngram_lsp.project import word_lists
-from ngram_lsp.project.paths import ACCEPTED_WORDS, BLOCKED_WORDS, list_path, writable_list
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.config import word_lists
+from ngram_lsp.config.paths import ACCEPTED_WORDS, BLOCKED_WORDS, list_path, writable_list
+from ngram_lsp.workspace import Workspace
 
 _project_option = click.option(
     "--project", is_flag=True, help="Use the current project's list, not your own."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from ngram_lsp.project.issue import Fix, Issue
+from ngram_lsp.issue import Fix, Issue
 from ngram_lsp.server.buffer import Buffer
 from ngram_lsp.server.checking import Checking
 from ngram_lsp.server.commands import ADD_WORD, BLOCK_WORD, IGNORE_FINDING

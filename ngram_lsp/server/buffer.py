@@ -9,12 +9,12 @@ from time import monotonic
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.issue import Issue
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.issue import Issue
 from ngram_lsp.server.connection import log_failure
 from ngram_lsp.server.positions import LineIndex, difference
+from ngram_lsp.workspace import Workspace
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_EDITS_FOLLOWED = 200  # in one change, such as a replace-all; reading afresh is then quicker

@@ -5,7 +5,7 @@ from time import monotonic
 
 from lsprotocol import types
 
-from ngram_lsp.project.issue import Issue
+from ngram_lsp.issue import Issue
 from ngram_lsp.server.buffer import Buffer
 from ngram_lsp.server.diagnostics import MOST_SHOWN, diagnostics, is_unfinished, nearest
 from ngram_lsp.server.positions import Json

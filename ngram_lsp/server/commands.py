@@ -6,12 +6,12 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from ngram_lsp.errors import UserError
-from ngram_lsp.project.workspace import Scope
 from ngram_lsp.server.buffer import path_of
 from ngram_lsp.server.checking import Checking
 from ngram_lsp.server.connection import NAME
 from ngram_lsp.server.jobs import run_job
 from ngram_lsp.server.session import Session
+from ngram_lsp.workspace import Scope
 
 RETRAIN = f"{NAME}.retrain"
 FORGET = f"{NAME}.forget"

@@ -4,7 +4,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from ngram_lsp.project import paths, personal
+from ngram_lsp.config import manifest as personal
+from ngram_lsp.config import paths
 from ngram_lsp.server.connection import NAME
 from ngram_lsp.server.session import Session
 

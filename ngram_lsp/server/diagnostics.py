@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from lsprotocol.types import DiagnosticSeverity
 
-from ngram_lsp.project.issue import Issue
+from ngram_lsp.issue import Issue
 from ngram_lsp.server.connection import NAME
 from ngram_lsp.server.positions import Json, LineIndex
 

@@ -2,10 +2,10 @@
 
 from lsprotocol import types
 
+from ngram_lsp.completion.insight import Insight
 from ngram_lsp.server.buffer import Buffer
 from ngram_lsp.server.positions import Json
 from ngram_lsp.server.suggestions import percent
-from ngram_lsp.writing.insight import Insight, explain
 
 
 def word_at(buffer: Buffer, offset: int) -> tuple[Insight, tuple[int, int]] | None:
@@ -16,7 +16,9 @@ def word_at(buffer: Buffer, offset: int) -> tuple[Insight, tuple[int, int]] | No
     cursor = document.prose.cursor(offset)
     if not cursor or not cursor.in_paragraph:
         return None
-    insight = explain(document.draft, cursor.paragraph, len(cursor.before), document.preferences)
+    insight = document.engine.completer.explain(
+        document.draft, cursor.paragraph, len(cursor.before), document.preferences
+    )
     if insight is None:
         return None
     start, end = document.prose.source_range(cursor.paragraph, insight.start, insight.end)

@@ -7,9 +7,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.uris import uri_scheme
 
-from ngram_lsp.project.workspace import Workspace
 from ngram_lsp.server.buffer import Buffer, path_of
 from ngram_lsp.server.connection import Server
+from ngram_lsp.workspace import Workspace
 
 # Read-only views of a file's history, whose findings would repeat those of the file.
 _HISTORY_SCHEMES = {"diffview", "fugitive", "git", "gitlens", "gitsigns", "hg", "review", "svn"}

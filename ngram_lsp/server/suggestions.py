@@ -6,14 +6,10 @@ from unicodedata import normalize
 
 from lsprotocol import types
 
-from ngram_lsp.project.document import Document
+from ngram_lsp.document import Document
 from ngram_lsp.server.buffer import Buffer
 from ngram_lsp.server.positions import Json
 from ngram_lsp.server.session import Session
-from ngram_lsp.text.block import Cursor
-from ngram_lsp.writing.completion import complete
-from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.ghost import continuation
 
 TRIGGERS = [" ", "'", "’"]  # an apostrophe would otherwise close the menu
 
@@ -29,13 +25,11 @@ def percent(probability: float) -> str:
 
 @dataclass
 class _Place:
-    """A position in prose, in a document that has a model."""
+    """A position in an open document."""
 
     buffer: Buffer
     document: Document
-    draft: Draft
     offset: int
-    cursor: Cursor
 
     def awaits_tab_or_enter(self) -> bool:
         """After an indent, a list marker or two spaces, Tab must not accept a word."""
@@ -77,14 +71,14 @@ class Suggestions:
             return []
         selection = params.context.selected_completion_info
         selected = selection.text if selection else None
-        ghost = continuation(place.draft, place.cursor, place.document.preferences, selected)
+        ghost = place.document.ghost(place.offset, selected)
         if ghost is None or (start := place.start_of(ghost.typed)) is None:
             return []
         return [{"insertText": ghost.text, "range": place.buffer.lines.range(start, place.offset)}]
 
     def _items(self, place: _Place) -> list[Json]:
-        menu = complete(place.draft, place.cursor, place.document.preferences)
-        if (start := place.start_of(menu.typed)) is None:
+        menu = place.document.menu(place.offset)
+        if menu is None or (start := place.start_of(menu.typed)) is None:
             return []
         where = place.buffer.lines.range(start, place.offset)
         # Every item matches what was typed equally well, so editors neither drop nor reorder any.
@@ -109,8 +103,6 @@ class Suggestions:
 
     def _place(self, item: types.TextDocumentIdentifier, position: types.Position) -> _Place | None:
         buffer = self._session.current(item.uri)
-        if not buffer or not (document := buffer.document()) or not document.draft:
+        if not buffer or not (document := buffer.document()):
             return None
-        offset = buffer.lines.offset(position)
-        cursor = document.prose.cursor(offset)
-        return _Place(buffer, document, document.draft, offset, cursor) if cursor else None
+        return _Place(buffer, document, buffer.lines.offset(position))

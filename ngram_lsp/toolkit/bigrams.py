@@ -9,8 +9,8 @@ from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.lm.model import COUNTS, Model
 from ngram_lsp.lm.table import ABSENT
 from ngram_lsp.markers import UNKNOWN, UNKNOWN_ID
+from ngram_lsp.model.lexicon import SECTION, Lexicon
 from ngram_lsp.text.tokens import fold
-from ngram_lsp.writing.lexicon import SECTION, Lexicon
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from ngram_lsp.arrays import Bools, Floats
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.markers import END_ID, NUMBER, OPAQUE, START_ID, UNKNOWN_ID
+from ngram_lsp.model.lexicon import OFFENSIVE, Lexicon
 from ngram_lsp.text.chunks import CLOSE_QUOTE, DASH, ELLIPSIS, HYPHEN, OPEN_QUOTE
 from ngram_lsp.text.units import SPACE
 from ngram_lsp.toolkit.scorers import NgramScorer
-from ngram_lsp.writing.lexicon import OFFENSIVE, Lexicon
 
 _JOINERS = {HYPHEN, DASH, "/"}
 _NO_SPACE_BEFORE = {*".,;:!?)]%", CLOSE_QUOTE, ELLIPSIS, *_JOINERS}

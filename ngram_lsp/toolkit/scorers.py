@@ -12,13 +12,13 @@ from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.resources import in_parallel
 from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import END, RESERVED, START, START_ID, UNKNOWN_ID
+from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.lexicon import SECTION, Lexicon
+from ngram_lsp.model.models import Models
 from ngram_lsp.text.tokens import Tokenizer, is_word
 from ngram_lsp.text.units import SPACE, Reading, splitter_for
 from ngram_lsp.toolkit.scores import Batch
 from ngram_lsp.training.ngrams import Documents, batches
-from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.lexicon import SECTION, Lexicon
-from ngram_lsp.writing.models import Models
 
 
 def is_character_model(model: Model) -> bool:
@@ -126,7 +126,7 @@ class MixtureScorer(Scorer):
                     yield Batch(ids, log10, order, ids != UNKNOWN_ID, spell)
 
     def distribution(self, history: Ints) -> Floats:
-        from ngram_lsp.writing.mixture.prediction import predict_next
+        from ngram_lsp.prediction.mixture import predict_next
 
         return predict_next(self._models, history, self._models.size).distribution
 
@@ -137,7 +137,7 @@ class MixtureScorer(Scorer):
         return np.fromiter(map(self._models.id, keys), np.int32, len(keys))
 
     def _mixed(self, forms: Ints) -> Scores:
-        from ngram_lsp.writing import insight
+        from ngram_lsp.completion import insight
 
         keys = map(self._splitter.keys.__getitem__, forms.tolist())
         return insight.score(_DraftOfTokens(self._models, list(keys)))

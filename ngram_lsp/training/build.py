@@ -10,11 +10,11 @@ from ngram_lsp.lm.file import Sections
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
 from ngram_lsp.lm.resources import Budget
+from ngram_lsp.model import lexicon
+from ngram_lsp.model.language import Language
+from ngram_lsp.model.learn_lexicon import Usage, make_lexicon
 from ngram_lsp.text.tokens import Tokenizer
-from ngram_lsp.training.language import Language
-from ngram_lsp.training.lexicon import Usage, make_lexicon
 from ngram_lsp.training.ngrams import Corpus, Documents, ngram_model, read_corpus, write_ngrams
-from ngram_lsp.writing import lexicon
 
 _TRIAL_WORDS = 2_000_000  # of a standalone model's text, on which its weights are fitted
 _FEWEST_TRIAL_WORDS = 40_000

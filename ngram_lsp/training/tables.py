@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from ngram_lsp.arrays import Array, Ints
+from ngram_lsp.checking import classifier
+from ngram_lsp.checking.fit_classifier import fit_checker
 from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.file import Sections
 from ngram_lsp.lm.model import Model
@@ -12,21 +14,19 @@ from ngram_lsp.lm.options import NgramOptions, Progress
 from ngram_lsp.lm.pruning import prune_to
 from ngram_lsp.lm.quantising import quantise
 from ngram_lsp.markers import START_ID
-from ngram_lsp.training.classes import learn_classes
-from ngram_lsp.training.contrast import TELLING_APART, learn_contrast
-from ngram_lsp.training.fit_checker import fit_checker
-from ngram_lsp.training.fit_mixture import Document, Source, fit_mixture
-from ngram_lsp.training.language import Language
+from ngram_lsp.model import classes, cloze, feedforward, topics
+from ngram_lsp.model.language import Language
+from ngram_lsp.model.learn_classes import learn_classes
+from ngram_lsp.model.learn_cloze import TELLING_APART, learn_contrast
+from ngram_lsp.model.learn_feedforward import LONGER_CONTEXTS, learn_window
+from ngram_lsp.model.learn_topics import learn_topics
+from ngram_lsp.model.lexicon import WORD
+from ngram_lsp.model.models import Models
+from ngram_lsp.model.spelling import letters, speller
+from ngram_lsp.model.spelling.learn_spelling import NEAR_WORDS, learn_shapes, learn_spelling
+from ngram_lsp.prediction import mixture
+from ngram_lsp.prediction.fit_mixture import Document, Source, fit_mixture
 from ngram_lsp.training.ngrams import Corpus
-from ngram_lsp.training.spelling import NEAR_WORDS, learn_shapes, learn_spelling
-from ngram_lsp.training.topics import learn_topics
-from ngram_lsp.training.window import LONGER_CONTEXTS, learn_window
-from ngram_lsp.writing import classes
-from ngram_lsp.writing.checking import contrast, judge
-from ngram_lsp.writing.lexicon import WORD
-from ngram_lsp.writing.mixture import prediction, topics, window
-from ngram_lsp.writing.models import Models
-from ngram_lsp.writing.spelling import shapes, speller
 
 _CLASSES = 512
 _CLASS_NGRAMS = 1_000_000
@@ -66,19 +66,19 @@ def learn_tables(
     lexicon = so_far().lexicon
     learn(classes.SECTION, "Learning word classes", lambda: _class_model(ids, lexicon.counts))
     learn(topics.SECTION, "Learning topics", lambda: learn_topics(ids, lexicon.has(WORD)))
-    learn(shapes.SECTION, "Learning the shapes of words", lambda: learn_shapes(so_far()))
+    learn(letters.SECTION, "Learning the shapes of words", lambda: learn_shapes(so_far()))
     learn(speller.SECTION, NEAR_WORDS, lambda: learn_spelling(so_far(), language, progress))
     if len(ids) >= _NETWORK_TOKENS:
         class_of, vectors = learned[classes.SECTION]["of_word"], learned.get(topics.SECTION)
         learn(
-            window.SECTION,
+            feedforward.SECTION,
             LONGER_CONTEXTS,
             lambda: learn_window(
                 ids, class_of, lexicon.counts, vectors, len(ids) * 3 // 4, progress
             ),
         )
         learn(
-            contrast.SECTION,
+            cloze.SECTION,
             TELLING_APART,
             lambda: learn_contrast(so_far(), class_of, ids, len(ids) // 3, progress),
         )
@@ -115,8 +115,8 @@ def fit_weights(
     keep: Keep = _afresh,
 ) -> Sections:
     """The checker's and the mixture's, from sources that the model has not read."""
-    checker = keep(judge.SECTION, lambda: fit_checker(model, held_out, language, progress))
+    checker = keep(classifier.SECTION, lambda: fit_checker(model, held_out, language, progress))
     progress("Fitting the mixture", 0.0)
-    mixture = keep(prediction.SECTION, lambda: fit_mixture(model, held_out, learn_personal))
-    weights = {judge.SECTION: checker, prediction.SECTION: mixture}
+    of_mixture = keep(mixture.SECTION, lambda: fit_mixture(model, held_out, learn_personal))
+    weights = {classifier.SECTION: checker, mixture.SECTION: of_mixture}
     return {name: section for name, section in weights.items() if section}

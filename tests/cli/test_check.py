@@ -12,10 +12,10 @@ import pytest
 from click.testing import CliRunner
 
 from ngram_lsp.cli import _checking, main
-from ngram_lsp.project import text_files
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.document import Document
+from ngram_lsp.sources import text_files
 from ngram_lsp.text import formats
+from ngram_lsp.workspace import Workspace
 
 TYPO, CLEAN = "We recieve it.\n", "We receive it.\n"
 LETTER = (

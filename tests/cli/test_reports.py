@@ -11,12 +11,12 @@ from click import unstyle
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ngram_lsp.autofix import apply
 from ngram_lsp.cli._reports import patch, renderer
 from ngram_lsp.cli._reports.checked import Checked
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.fixing import apply
-from ngram_lsp.project.issue import Fix
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.document import Document
+from ngram_lsp.issue import Fix
+from ngram_lsp.workspace import Workspace
 
 NASTY = '100% <script>"x"</script> [a](1) {0}\n::error::\x1b[2J'
 

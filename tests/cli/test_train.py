@@ -12,8 +12,9 @@ import pytest
 from click.testing import CliRunner
 
 from ngram_lsp.cli import main
+from ngram_lsp.config import manifest as personal
 from ngram_lsp.lm.model import Model
-from ngram_lsp.project import personal, personal_store
+from ngram_lsp.personal import store
 
 ERRANDS = [
     "On Monday we sent the report to Zorvane before lunch.",
@@ -209,14 +210,14 @@ def test_held_out_text_fits_the_parameters_and_is_not_learned(run, notes):
 
 
 def test_runs_take_turns_and_lose_nothing(notes):
-    with personal_store.changing(on_wait=pytest.fail):
+    with store.changing(on_wait=pytest.fail):
         runs = [start(notes / "0.md"), start(notes / "1.md")]
         assert all("Waiting" in each.stdout.readline() for each in runs)
     for each in runs:
         each.communicate()
     assert [each.returncode for each in runs] == [0, 0]
     assert sorted(personal.read_manifest().words.values()) == [11, 12]
-    assert personal_store.spare_files() == []
+    assert store.spare_files() == []
 
 
 @posix_only

@@ -4,7 +4,7 @@ import dataclasses
 import json
 import re
 
-from ngram_lsp.project.settings import Settings, editor_layer
+from ngram_lsp.config.settings import Settings, editor_layer
 from tests.editors.vscode import EXTENSION
 
 MANIFEST = json.loads((EXTENSION / "package.json").read_text(encoding="utf-8"))

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from ngram_lsp.project import personal_store
+from ngram_lsp.personal import store
 from tests.editors.neovim import PLUGIN, Neovim
 from tests.editors.support import (
     BEFORE_NAME,
@@ -252,7 +252,7 @@ def test_retraining_can_be_cancelled(start, tmp_path):
     write(tmp_path / "diary.md", DIARY)
     nvim = start("")
     nvim.command("autocmd LspProgress * let g:progress = expand('<amatch>:t')")
-    with personal_store.changing(print):  # holds the lock, so that training has to wait
+    with store.changing(print):  # holds the lock, so that training has to wait
         nvim.type("<Esc>:NgramLsp retrain diary.md<CR>")
         until(lambda: nvim.nvim.vars.get("progress"), "report")
         nvim.type(":NgramLsp cancel<CR>")

@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from ngram_lsp.project import personal_store
+from ngram_lsp.personal import store
 from tests.editors.support import (
     BEFORE_NAME,
     DIARY,
@@ -181,7 +181,7 @@ def test_retraining_shows_progress_and_can_be_cancelled(code, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(code.home / "data"))
     write(code.folder / "diary" / "may.md", DIARY)
     code.open("cancel.md", "")
-    with personal_store.changing(print):  # holds the lock, so that training has to wait
+    with store.changing(print):  # holds the lock, so that training has to wait
         code.run("ngram-lsp: Retrain on the Workspace")
         until(code.notifications, lambda messages: "Waiting" in "".join(messages))
         code.click("Cancel")

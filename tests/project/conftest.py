@@ -1,7 +1,7 @@
 import pytest
 
-from ngram_lsp.project.paths import config_folder
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.config.paths import config_folder
+from ngram_lsp.workspace import Workspace
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ import random
 
 import pytest
 
+from ngram_lsp.autofix import apply
+from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.fixing import apply
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.workspace import Workspace
 
 
 def flagged(document):

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
+from ngram_lsp.autofix import confident_fixes, rewrite
+from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.fixing import confident_fixes, rewrite
 
 
 def test_only_sure_fixes_that_do_not_overlap_are_chosen(workspace):

@@ -11,17 +11,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ngram_lsp.config import manifest as personal
+from ngram_lsp.corpus_files import count_words
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions
-from ngram_lsp.project import personal, personal_store, personal_text, retraining
-from ngram_lsp.project.personal_gain import hold_out
-from ngram_lsp.project.retraining import Choices, Trainer
-from ngram_lsp.project.sources import count_words
-from ngram_lsp.project.workspace import Workspace
-from ngram_lsp.text.reading.streams import STDIN
+from ngram_lsp.model.lexicon import Lexicon
+from ngram_lsp.personal import history as personal_text
+from ngram_lsp.personal import retraining, store
+from ngram_lsp.personal.gain import hold_out
+from ngram_lsp.personal.retraining import Choices, Trainer
+from ngram_lsp.sources.streams import STDIN
 from ngram_lsp.training.build import build_model
-from ngram_lsp.writing.lexicon import Lexicon
+from ngram_lsp.workspace import Workspace
 
 GERMAN = "Morgen fahren wir mit dem Zug ans Meer."
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and permissions")
@@ -261,9 +263,9 @@ def test_a_model_that_cannot_be_deleted_yet_goes_at_the_next_run(write, monkeypa
     first, unlink = personal.model_path(), Path.unlink
     with monkeypatch.context() as windows:
         windows.setattr(Path, "unlink", refuse)
-        windows.setattr(personal_store, "_RETRY_PAUSES", [0])
+        windows.setattr(store, "_RETRY_PAUSES", [0])
         train(write("b.md", "Snow fell."))
-    assert (counts("snow"), personal_store.spare_files()) == ([1], [first])
+    assert (counts("snow"), store.spare_files()) == ([1], [first])
     train()
     assert not first.exists()
 

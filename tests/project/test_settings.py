@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_lsp.project.settings import Settings, combine, editor_layer, file_layer
+from ngram_lsp.config.settings import Settings, combine, editor_layer, file_layer
 
 NAMES = [field.name for field in fields(Settings)]
 

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ngram_lsp.config import word_lists
 from ngram_lsp.errors import UserError
-from ngram_lsp.project import word_lists
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.workspace import Workspace
 
 
 def test_comments_blank_lines_and_decomposed_letters():

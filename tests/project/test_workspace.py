@@ -1,9 +1,10 @@
 import pytest
 
+from ngram_lsp import model_cache as shelf
+from ngram_lsp.config import manifest as personal
+from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
-from ngram_lsp.project import personal, shelf
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.workspace import Workspace
 
 ARPA = "\\data\\\nngram 1=4\n\n\\1-grams:\n-1\t<unk>\n-99\t<s>\n-0.4\t</s>\n-0.3\t{}\n\n\\end\\\n"
 
@@ -40,9 +41,9 @@ def test_a_problem_that_comes_back_is_told_again(workspace, problems):
 
 
 def test_models_are_shared_and_outlive_other_changes(workspace, project):
-    models = workspace.models()
+    models = workspace.engine().models
     workspace.add_word("Zorvane")
-    assert workspace.models(project / "a.md") is models
+    assert workspace.engine(project / "a.md").models is models
 
 
 def test_a_shared_model_is_blended_in_and_followed(workspace, project):
@@ -50,18 +51,18 @@ def test_a_shared_model_is_blended_in_and_followed(workspace, project):
     for word in "zorvane", "aldmerian":
         (project / "ours.arpa").write_text(ARPA.format(word))
         workspace.refresh()
-        assert workspace.models(project / "a.md").extra_words == [word]
-    assert not workspace.models().extras
+        assert workspace.engine(project / "a.md").models.extra_words == [word]
+    assert not workspace.engine().models.extras
 
 
 def test_retraining_and_forgetting_are_picked_up(workspace, cli):
-    assert not workspace.models().extras
+    assert not workspace.engine().models.extras
     assert cli("train", "-", input="We sailed to Zorvane at dawn. " * 6).returncode == 0
     assert workspace.refresh()
-    assert workspace.models().extra_words == ["zorvane"]
+    assert workspace.engine().models.extra_words == ["zorvane"]
     assert cli("forget", "--yes").returncode == 0
     assert workspace.refresh()
-    assert not workspace.models().extras
+    assert not workspace.engine().models.extras
 
 
 def test_damaged_extras_leave_the_bundled_model_working(workspace, project, problems):
@@ -96,4 +97,4 @@ def test_a_missing_model_gives_one_message_that_says_what_to_do(
 
 def test_a_model_asked_for_by_name_has_no_substitute(tmp_path):
     with pytest.raises(UserError, match=r"gone\.ngram"):
-        Workspace(model=tmp_path / "gone.ngram").models()
+        Workspace(model=tmp_path / "gone.ngram").engine()

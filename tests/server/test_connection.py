@@ -7,9 +7,9 @@ import sys
 import pytest
 from lsprotocol import types
 
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.workspace import Workspace
+from ngram_lsp.document import Document
 from ngram_lsp.server.buffer import Buffer
+from ngram_lsp.workspace import Workspace
 from tests.server.editor import RefusedError
 
 SECRET = "confidential"

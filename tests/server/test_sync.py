@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from lsprotocol import types
 
-from ngram_lsp.project.workspace import Workspace
 from ngram_lsp.server.buffer import Buffer, path_of
+from ngram_lsp.workspace import Workspace
 from tests.server.editor import CODECS, position
 
 START = "# Notes\r\n\r\nWe recieve a letter form the bank.\n\nThey lost there keys 🙂 in a café.\n"

@@ -7,17 +7,17 @@ from pathlib import Path
 import psutil
 import pytest
 
+from ngram_lsp.checking import Checker, classifier
+from ngram_lsp.completion.menu import complete
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import SMOOTHINGS, NgramOptions
+from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.models import Models
+from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.block import Cursor
 from ngram_lsp.training.build import build_model
 from ngram_lsp.training.ngrams import build_ngrams
-from ngram_lsp.writing.checking import Checker, judge
-from ngram_lsp.writing.completion import complete
-from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.models import Models
-from ngram_lsp.writing.preferences import Preferences
 
 FORTUNES = Path("/usr/share/games/fortunes/de")
 
@@ -55,7 +55,7 @@ def test_a_model_of_german_checks_german(tmp_path, cli):
     (tmp_path / "zitate.txt").write_text(text, "utf-8")
     assert cli("train", "zitate.txt", "-o", "de.ngram").returncode == 0
     model = Model.open(tmp_path / "de.ngram")
-    assert judge.SECTION in model.sections
+    assert classifier.SECTION in model.sections
     assert not {"typos", "sounds", "slips"} & model.sections["spelling"].keys()
 
     def fixes(text):

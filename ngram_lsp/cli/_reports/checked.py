@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ngram_lsp.cli._terminal import counted
-from ngram_lsp.project.document import Document
-from ngram_lsp.project.issue import Issue
-from ngram_lsp.project.paths import name_within
+from ngram_lsp.config.paths import name_within
+from ngram_lsp.document import Document
+from ngram_lsp.issue import Issue
 
 HINT = "improbable-phrase"  # the one code that fails no build
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ngram_lsp.cli._reports.checked import HINT, Checked
 from ngram_lsp.cli._terminal import safe
-from ngram_lsp.project.issue import Issue
+from ngram_lsp.issue import Issue
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

@@ -11,10 +11,10 @@ import numpy as np
 
 from ngram_lsp.cli._reports.checked import HINT, Checked, tally
 from ngram_lsp.cli._terminal import counted, safe
+from ngram_lsp.issue import Issue
+from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import GAP
-from ngram_lsp.project.issue import Issue
-from ngram_lsp.writing.draft import Draft
-from ngram_lsp.writing.insight import score
+from ngram_lsp.model.draft import Draft
 
 _SHADES = (6, 9, 12, 15, 18)  # bits of surprisal at which each deeper shade begins
 
@@ -69,7 +69,7 @@ def render(files: Iterable[Checked]) -> Iterator[str]:
 def _section(file: Checked, anchor: str, findings: str) -> str:
     draft = file.document.draft
     assert draft is not None  # a file is not checked without a model
-    words = _words(draft)
+    words = _words(draft, file.document.engine.completer.score(draft))
     by_paragraph = defaultdict(list)
     for number, issue in enumerate(file.issues, 1):
         by_paragraph[issue.finding.paragraph].append((number, issue))
@@ -85,9 +85,9 @@ def _section(file: Checked, anchor: str, findings: str) -> str:
     return "\n".join([*parts, "</section>\n"])
 
 
-def _words(draft: Draft) -> list[_Word]:
+def _words(draft: Draft, scores: Scores) -> list[_Word]:
     """One for each token. The sentence markers are empty."""
-    bits = score(draft).log10 / -math.log10(2)
+    bits = scores.log10 / -math.log10(2)
     # On its first use, a new word's score is that of all unknown words together.
     ids, first_uses = np.unique(draft.ids, return_index=True)
     bits[first_uses[ids >= draft.models.size]] = math.inf

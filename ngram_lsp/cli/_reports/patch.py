@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from ngram_lsp.project.fixing import apply
-from ngram_lsp.project.issue import Fix
+from ngram_lsp.autofix import apply
+from ngram_lsp.issue import Fix
 
 _CONTEXT = 3
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")  # as `git apply` and `patch` see them

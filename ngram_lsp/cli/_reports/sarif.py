@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from ngram_lsp import __version__
 from ngram_lsp.cli._reports.checked import HINT, Checked
-from ngram_lsp.project.issue import Issue
+from ngram_lsp.issue import Issue
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

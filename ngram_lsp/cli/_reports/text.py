@@ -8,7 +8,7 @@ from click import style
 
 from ngram_lsp.cli._reports.checked import HINT, Checked
 from ngram_lsp.cli._terminal import safe
-from ngram_lsp.project.issue import Issue
+from ngram_lsp.issue import Issue
 
 _MARGIN = 40  # characters shown on each side in a long line
 _LINE_END = re.compile("[\r\n]")

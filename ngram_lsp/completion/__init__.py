@@ -1,0 +1,1 @@
+"""The menu, ghost text and hover: paragraphs of prose in, plain values out."""

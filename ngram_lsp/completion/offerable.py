@@ -1,0 +1,122 @@
+"""Which words may be suggested, and in which spelling."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import numpy as np
+
+from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.lexicon import DIALECTS, LISTED, OFFENSIVE, TYPO, WORD
+from ngram_lsp.model.models import Models
+from ngram_lsp.preferences import Dialect, Preferences
+from ngram_lsp.text.tokens import fold, is_word
+
+_ESTABLISHED = 25  # uses in the base text that make a word of one that no dictionary lists
+_COMMON_RATE = 5e-7  # of a word that a rare one may be a slip for
+_LONG_WORD = 7
+
+
+class _Standing:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        lexicon = models.lexicon
+        is_extra_word = np.fromiter(map(is_word, models.extra_words), bool)
+        self.non_words = np.flatnonzero(~np.concatenate([lexicon.has(WORD), is_extra_word]))
+        self.typos = np.flatnonzero(lexicon.has(TYPO))
+        self.offensive = np.flatnonzero(lexicon.has(OFFENSIVE))
+        self.extra_breaches = {
+            dialect: np.count_nonzero(models.extra_counts[lexicon.respellings(dialect)[0]])
+            for dialect in DIALECTS
+        }
+        self.common_respellings = cache(self._common_respellings)
+        self.is_near_a_word = lru_cache(maxsize=4096)(self._is_near_a_word)
+
+    def _common_respellings(self, dialects: tuple[Dialect, ...]) -> tuple[Ints, Ints]:
+        wrong, right = self._models.lexicon.respellings(dialects[0])
+        for dialect in dialects[1:]:
+            kept = np.isin(wrong, self._models.lexicon.respellings(dialect)[0])
+            wrong, right = wrong[kept], right[kept]
+        return wrong, right
+
+    def _is_near_a_word(self, key: str) -> bool:
+        from ngram_lsp.model.spelling.speller import Speller  # the first menu need not wait
+
+        lexicon = self._models.lexicon
+        near = self._models.part(Speller).common.within(key, 1 if len(key) <= _LONG_WORD else 2)
+        return any(
+            lexicon.flags[word] & LISTED and lexicon.counts[word] >= _COMMON_RATE * lexicon.total
+            for word in near
+        )
+
+
+class Offerable:
+    def __init__(
+        self, draft: Draft, uses: Callable[[Ints], Floats], preferences: Preferences
+    ) -> None:
+        """`uses` tells how often the draft has each word, leaving out the one being typed."""
+        self._draft, self._uses, self._preferences = draft, uses, preferences
+        self._standing = draft.models.part(_Standing)
+        self._accepted = _ids_of(draft, preferences.accepted)
+        self.non_words = self._standing.non_words
+
+    def restrict(self, probabilities: Floats) -> Floats:
+        """Zero for what is never offered. Another dialect's spelling counts for the writer's."""
+        offered, offensive = probabilities.copy(), self._standing.offensive
+        offered[self._standing.typos] = 0
+        offered[self._accepted] = probabilities[self._accepted]
+        wrong, right = self._respellings()
+        np.add.at(offered, right, offered[wrong])
+        offered[wrong] = 0
+        unused = self._uses(offensive) + self._draft.models.extra_counts[offensive] == 0
+        offered[offensive[unused]] = 0
+        offered[self.non_words] = offered[_ids_of(self._draft, self._preferences.blocked)] = 0
+        return offered
+
+    def is_slip(self, word: int, form: str) -> bool:
+        """Whether a word looks like a misspelling that the writer has not made a habit of."""
+        models = self._draft.models
+        if word < models.base_size and (
+            models.lexicon.flags[word] & LISTED or models.lexicon.counts[word] >= _ESTABLISHED
+        ):
+            return False
+        uses = self._uses(np.array([word]))[0]
+        uses += models.extra_counts[word] if word < models.size else 0
+        is_short_name = not form.islower() and len(form) <= _LONG_WORD
+        if uses > 1 or is_short_name or word in self._accepted:
+            return False
+        return self._standing.is_near_a_word(self._draft.word(word))
+
+    def _respellings(self) -> tuple[Ints, Ints]:
+        models, dialect = self._draft.models, self._preferences.dialect
+        if dialect != "any":
+            wrong, right = models.lexicon.respellings(dialect)
+            kept = ~np.isin(wrong, self._accepted)
+            return wrong[kept], right[kept]
+        # The dialects that the draft breaks least, or failing that the extras.
+        breaches = {
+            each: (np.count_nonzero(self._uses(models.lexicon.respellings(each)[0]) > 0), in_extras)
+            for each, in_extras in self._standing.extra_breaches.items()
+        }
+        likeliest = tuple(each for each in DIALECTS if breaches[each] == min(breaches.values()))
+        wrong, right = self._standing.common_respellings(likeliest)
+        unused = self._uses(wrong) == 0
+        return wrong[unused], right[unused]
+
+
+def _ids_of(draft: Draft, words: frozenset[str]) -> Ints:
+    if not words:
+        return np.zeros(0, np.intp)
+    known, keys = draft.models.part(_WordLists).look_up(words)
+    new = [i for i, word in enumerate(draft.new_words, draft.models.size) if word in keys]
+    return np.array(known + new, np.intp)
+
+
+class _WordLists:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self.look_up = lru_cache(maxsize=8)(self._look_up)
+
+    def _look_up(self, words: frozenset[str]) -> tuple[list[int], frozenset[str]]:
+        keys = frozenset(map(fold, words))
+        return [self._models.id(key) for key in keys], keys

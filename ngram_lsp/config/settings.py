@@ -1,0 +1,197 @@
+"""Settings: their keys, their checks and how their layers combine."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, get_args
+
+from ngram_lsp.config.paths import confined, name_within
+from ngram_lsp.errors import UserError
+from ngram_lsp.preferences import Code, Dialect, Sensitivity
+
+Layer = dict[str, Any]  # checked values, by the name of their field in `Settings`
+Report = Callable[[str], None]
+
+# Editors keep these in the same section, for their own use.
+_CLIENT_KEYS = {"executable", "trace"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    enabled: bool = True
+    sensitivity: Sensitivity = "normal"
+    dialect: Dialect = "any"
+    disable: frozenset[Code] = frozenset()
+    highlight_below: float = 0.0
+    completion: bool = True
+    ghost_text: bool = True
+    model: Path | None = None
+    shared_model: Path | None = None
+    exclude: tuple[str, ...] = ()
+    prose_macros: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+
+
+def combine(user: Layer, editor: Layer, project: Layer, options: Layer) -> Settings:
+    """Later layers win, but excludes and macros add up, and an editor can always switch off."""
+    layers = (user, editor, project, options)
+    values = user | editor | project
+    disable = values.get("disable", frozenset()) | options.get("disable", frozenset())
+    values |= options | {"disable": disable}
+    values["exclude"] = tuple(line for layer in layers for line in layer.get("exclude", ()))
+    values["prose_macros"] = {
+        name: arguments
+        for layer in layers
+        for name, arguments in layer.get("prose_macros", {}).items()
+    }
+    if editor.get("enabled") is False:
+        values["enabled"] = False
+    return Settings(**values)
+
+
+def matcher(patterns: Sequence[str], folder: Path | None = None) -> Callable[[Path], bool]:
+    """Tells whether a path is covered by .gitignore patterns that start from the folder."""
+    if not patterns:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines(patterns)
+    except (ValueError, re.error) as error:
+        raise UserError(f"Not a .gitignore pattern: {error}") from error
+    return lambda path: spec.match_file(name_within(folder, path) + "/" * path.is_dir())
+
+
+def file_layer(text: str, path: Path, report: Report, root: Path | None = None) -> Layer:
+    """The valid settings of a TOML file. Given a project's `root`, paths must stay inside it."""
+    import tomllib
+
+    try:
+        values = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} is not valid TOML, so it is not used: {error}") from error
+    return _checked(values, str(path), path.parent, report, root)
+
+
+def editor_layer(values: object, report: Report) -> Layer:
+    """The valid settings among an editor's, where null and "" stand for "not set"."""
+    if not isinstance(values, Mapping):
+        if values:
+            report("Editor settings: expected a table of settings.")
+        return {}
+    chosen = {
+        key: value
+        for key, value in values.items()
+        if value not in (None, "") and key not in _CLIENT_KEYS
+    }
+    return _checked(chosen, "Editor settings", Path(), report, None)
+
+
+def _checked(
+    values: Mapping[str, object], origin: str, folder: Path, report: Report, root: Path | None
+) -> Layer:
+    layer: Layer = {}
+    for key, value in values.items():
+        name = re.sub("(?<=[a-z])(?=[A-Z])|-", "_", key).lower()
+        if name not in _CHECKS:
+            report(f'{origin}: unknown setting "{key}". {_advice(name)}')
+            continue
+        try:
+            checked = _CHECKS[name](value)
+            if isinstance(checked, Path):
+                checked = confined(folder / checked, root) if root else folder / checked
+            layer[name] = checked
+        except ValueError as expected:
+            report(f'{origin}: "{key}" must be {expected}, not {value!r:.80}.')
+        except UserError as error:
+            report(f'{origin}: "{key}": {error}')
+    return layer
+
+
+def _advice(name: str) -> str:
+    import difflib
+
+    keys = [known.replace("_", "-") for known in _CHECKS]
+    close = difflib.get_close_matches(name[:80], keys, n=1)
+    return f'Did you mean "{close[0]}"?' if close else f"The settings are {', '.join(keys)}."
+
+
+# Each check returns the value to keep, or raises ValueError saying what it expected.
+
+
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def _alternatives(literal: object) -> str:
+    *others, last = (f'"{choice}"' for choice in get_args(literal))
+    return f"{', '.join(others)} or {last}"
+
+
+def _one_of(literal: object) -> Callable[[object], object]:
+    def check(value: object) -> object:
+        if value not in get_args(literal):
+            raise ValueError(_alternatives(literal))
+        return value
+
+    return check
+
+
+def _codes(value: object) -> frozenset[Code]:
+    if not isinstance(value, list) or any(code not in get_args(Code) for code in value):
+        raise ValueError(f"a list of {_alternatives(Code)}")
+    return frozenset(value)
+
+
+def _probability(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 1:
+        raise ValueError("a probability below 1, such as 1e-7 (0 is off)")
+    return float(value)
+
+
+def _file(value: object) -> Path:
+    if not isinstance(value, str) or not value or "\0" in value:
+        raise ValueError("a file's path")
+    try:
+        return Path(value).expanduser()
+    except RuntimeError as error:
+        raise ValueError("a path in a home folder that exists") from error
+
+
+def _patterns(value: object) -> tuple[str, ...]:
+    expected = 'a list of .gitignore patterns, such as ["drafts/"]'
+    if not isinstance(value, list) or not all(isinstance(line, str) for line in value):
+        raise ValueError(expected)
+    try:
+        matcher(value)
+    except UserError as error:
+        raise ValueError(expected) from error
+    return tuple(value)
+
+
+def _macros(value: object) -> dict[str, tuple[int, ...]]:
+    if value == []:  # Lua cannot tell an empty table from an empty list
+        return {}
+    if not isinstance(value, Mapping) or not all(
+        isinstance(numbers, list) and all(type(n) is int and 1 <= n <= 9 for n in numbers)
+        for numbers in value.values()
+    ):
+        raise ValueError("a table of argument numbers from 1 to 9, such as { note = [2] }")
+    return {name.removeprefix("\\"): tuple(numbers) for name, numbers in value.items()}
+
+
+_CHECKS: dict[str, Callable[[object], object]] = {
+    "enabled": _switch,
+    "sensitivity": _one_of(Sensitivity),
+    "dialect": _one_of(Dialect),
+    "disable": _codes,
+    "highlight_below": _probability,
+    "completion": _switch,
+    "ghost_text": _switch,
+    "model": _file,
+    "shared_model": _file,
+    "exclude": _patterns,
+    "prose_macros": _macros,
+}

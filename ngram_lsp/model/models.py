@@ -1,0 +1,81 @@
+"""The models in use, with one numbering of all their words."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from ngram_lsp.arrays import Ints
+from ngram_lsp.lm.model import Model
+from ngram_lsp.markers import RESERVED, UNKNOWN_ID
+from ngram_lsp.model.lexicon import Lexicon
+
+T = TypeVar("T")
+
+
+class Extra(NamedTuple):
+    """A personal or shared model, which has a vocabulary of its own."""
+
+    model: Model
+    lexicon: Lexicon
+    shared_ids: Ints  # of each of its words
+    own_ids: Ints  # of each shared id; `UNKNOWN_ID` where it lacks the word
+
+    def to_own(self, ids: Ints) -> Ints:
+        """Also takes the ids that a draft adds."""
+        return self.own_ids.take(ids, mode="clip")
+
+
+class Models:
+    """Words keep their ids in the base model; those that only extras know follow, sorted."""
+
+    def __init__(self, base: Model, extras: Sequence[Model] = ()) -> None:
+        self.base = base
+        self.lexicon = Lexicon(base)
+        self.base_size = len(base.vocabulary)
+        in_base = [base.vocabulary.ids(extra.vocabulary.words) for extra in extras]
+        lacking = [np.flatnonzero(ids == UNKNOWN_ID)[1:].tolist() for ids in in_base]
+        self.extra_words: list[str] = sorted(
+            {
+                extra.vocabulary.words[i]
+                for extra, own in zip(extras, lacking, strict=True)
+                for i in own
+            }.difference(RESERVED)
+        )
+        self.size = self.base_size + len(self.extra_words)
+        self._extra_ids = {word: i for i, word in enumerate(self.extra_words, self.base_size)}
+        self.extras: list[Extra] = []
+        for extra, shared_ids, own in zip(extras, in_base, lacking, strict=True):
+            shared_ids[own] = [self._extra_ids[extra.vocabulary.words[i]] for i in own]
+            own_ids = np.full(self.size + 1, UNKNOWN_ID, np.int32)
+            own_ids[shared_ids] = np.arange(len(shared_ids))
+            self.extras.append(Extra(extra, Lexicon(extra), shared_ids, own_ids))
+        self.id = lru_cache(maxsize=4096)(self._id)
+        self._parts: dict[Callable[[Models], Any], Any] = {}
+
+    def _id(self, key: str) -> int:
+        """A word's number, or `UNKNOWN_ID`."""
+        return self._extra_ids.get(key) or self.base.vocabulary.id(key)
+
+    def word(self, word: int) -> str:
+        if word < self.base_size:
+            return self.base.vocabulary.words[word]
+        return self.extra_words[word - self.base_size]
+
+    def to_base(self, ids: Ints) -> Ints:
+        return np.where(ids < self.base_size, ids, UNKNOWN_ID)
+
+    @cached_property
+    def extra_counts(self) -> Ints:
+        """How often the extras' text used each word."""
+        counts = np.zeros(self.size, np.int32)
+        for extra in self.extras:
+            counts[extra.shared_ids] += extra.lexicon.counts.astype(np.int32)
+        return counts
+
+    def part(self, make: Callable[["Models"], T]) -> T:
+        """`make(self)`, made on first use and then shared by every draft."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return cast(T, self._parts[make])

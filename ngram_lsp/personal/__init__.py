@@ -1,0 +1,1 @@
+"""The personal model: its sources, its store and retraining."""

@@ -1,1 +1,0 @@
-"""What belongs to the writer: settings, word lists, the personal model and open documents."""

@@ -1,0 +1,1 @@
+"""Files to text: folders, ignore rules, office documents, mail and PDF."""

@@ -1,1 +1,0 @@
-"""Completion and checking: paragraphs of plain prose in, plain values out."""

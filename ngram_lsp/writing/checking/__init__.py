@@ -1,6 +1,0 @@
-"""Finding mistakes: one noisy-channel decision between what was typed and each small repair."""
-
-from ngram_lsp.writing.checking.checker import Checker
-from ngram_lsp.writing.checking.finding import Finding
-
-__all__ = ["Checker", "Finding"]

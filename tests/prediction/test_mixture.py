@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ngram_lsp.completion.insight import explain, score
+from ngram_lsp.markers import START_ID, UNKNOWN_ID
+from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.models import Models
+from ngram_lsp.prediction import mixture
+from ngram_lsp.prediction.mixture import predict_next
+from ngram_lsp.preferences import Preferences
+from tests.writer import bundled, english, made_up_text, model_of
+
+TEXT = [*made_up_text(900), "A walrus sang to Aldmere, and Aldmere paid 12 times."]
+MIXTURES = {
+    "bundled": english,
+    "personal and shared": lambda: Models(
+        bundled(), [model_of(*made_up_text(300, 1)), model_of("Aldmere sang.", order=2)]
+    ),
+    "one sentence": lambda: Models(model_of("the kettle boiled")),
+    "n-grams alone": lambda: Models(replace(model_of(*TEXT[:9], order=6), sections={})),
+    "unigrams": lambda: Models(model_of(*TEXT[:9], order=1), [model_of("Der Zug kam.", order=1)]),
+    "Katz": lambda: Models(model_of(*TEXT[:9], smoothing="good-turing")),
+}
+
+
+def assert_scores_are_those_of_one_prediction_at_a_time(draft):
+    log10 = score(draft).log10
+    last = len(draft.ids) - 1
+    for token in [1, 2, 3, 40, 511, 512, 513, 1024, *range(last - 13, last + 1)]:
+        if draft.ids[token] != START_ID:
+            each = predict_next(draft.models, draft.ids[:token], draft.size).distribution
+            assert each.sum() == pytest.approx(1, abs=5e-3)
+            assert each[START_ID] == 0
+            expected = each[draft.ids[token]] or each[UNKNOWN_ID]
+            assert log10[token] == pytest.approx(np.log10(expected), abs=1e-3)
+
+
+@pytest.mark.parametrize("name", MIXTURES)
+def test_scores_and_menus_share_one_normalised_distribution(name):
+    assert_scores_are_those_of_one_prediction_at_a_time(Draft(MIXTURES[name](), TEXT))
+
+
+def test_they_agree_in_a_draft_longer_than_the_memory(monkeypatch):
+    monkeypatch.setattr(mixture, "_MEMORY", 100)
+    assert_scores_are_those_of_one_prediction_at_a_time(Draft(english(), TEXT))
+
+
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "mle", "backoff", "laplace"])
+def test_unseen_words_have_finite_scores(smoothing):
+    draft = Draft(Models(model_of("the kettle boiled", smoothing=smoothing)), ["a walrus sang"])
+    start, *rest = score(draft).log10
+    assert start == 0
+    assert all(-10 < log10 < 0 for log10 in rest)
+
+
+def test_an_empty_draft_has_no_scores():
+    assert not len(score(Draft(english())).log10)
+
+
+def test_a_score_does_not_depend_on_what_follows():
+    short, longer = (score(Draft(english(), TEXT[:count])).log10 for count in (3, 30))
+    np.testing.assert_allclose(short, longer[: len(short)], atol=1e-3)
+
+
+def total(text, models=None):
+    return score(Draft(models or english(), [text])).log10.sum()
+
+
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        ("I like pizza with loads of cheese", "I like pizza with loads of corn"),
+        ("I like pizza with loads of corn", "I like pizza with loads of tree"),
+        ("I bought fresh mangoes from the market", "I bot fresh man goes from the mar kit"),
+        ("I love eating spicy samosas", "eye love eat tin spy sea some o says"),
+        ("Heavy rainfall", "Big rainfall"),
+        ("The festival of lights", "The festival of lamps"),
+        ("Family gatherings", "Family meetings"),
+    ],
+)
+def test_the_bundled_model_prefers_the_natural_phrase(better, worse):
+    assert total(better) > total(worse)
+
+
+def test_ten_sentences_help_their_like_and_leave_other_text_alone():
+    models = english(*made_up_text(50, 1))
+    alike = made_up_text(20, 2)[0]
+    assert total(alike, models) > total(alike) + 3
+    other = (
+        "The committee met on Tuesday to discuss the budget for next year. Most of its members "
+        "agreed that the costs had been rising too fast, but nobody could say what should be cut."
+    )
+    assert total(other, models) > 1.01 * total(other)
+
+
+def test_a_word_is_explained_by_its_score_and_its_longest_ngram():
+    draft = Draft(english(), ["Hello.", "Zorvane spoke On Behalf of us."])
+    insight = explain(draft, 1, 25, Preferences())
+    assert insight[:3] == (24, 26, "of")
+    assert insight.ngram.endswith("On Behalf of")
+    assert np.log10(insight.probability) == pytest.approx(score(draft).log10[-4], abs=1e-3)
+    assert len(insight.alternatives) == 5
+    assert "of" not in dict(insight.alternatives)
+
+
+def test_a_new_word_is_explained_but_a_number_is_not():
+    draft = Draft(english(), ["Zorvane paid 1234 times."])
+    assert explain(draft, 0, 0, Preferences()).ngram == "Zorvane"
+    assert explain(draft, 0, 15, Preferences()) is None

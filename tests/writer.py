@@ -1,0 +1,69 @@
+"""Small models, and typing at a cursor marked `‸`."""
+
+from functools import cache
+
+import numpy as np
+
+from ngram_lsp.completion.ghost import continuation
+from ngram_lsp.completion.menu import complete
+from ngram_lsp.lm.estimate import estimate
+from ngram_lsp.lm.model import BUNDLED, Model
+from ngram_lsp.lm.options import NgramOptions
+from ngram_lsp.lm.vocabulary import Vocabulary
+from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.language import Language
+from ngram_lsp.model.learn_lexicon import Usage, make_lexicon
+from ngram_lsp.model.models import Models
+from ngram_lsp.preferences import Preferences
+from ngram_lsp.text.formats import format_for
+from ngram_lsp.text.prose import Prose
+from ngram_lsp.text.tokens import Tokenizer
+
+
+def model_of(*paragraphs, **options):
+    tokenizer = Tokenizer()
+    usage, forms = Usage(tokenizer), tokenizer.read(paragraphs).forms
+    usage.add(forms)
+    vocabulary = Vocabulary.of(tokenizer.keys)
+    ids = vocabulary.ids(tokenizer.keys)[forms]
+    table = estimate(ids, len(vocabulary), NgramOptions(**options))
+    return Model(vocabulary, table, {}, {"lexicon": make_lexicon(usage, vocabulary, Language())})
+
+
+@cache
+def bundled():
+    return Model.open(BUNDLED)
+
+
+@cache
+def english(*personal):
+    """The bundled model, with a personal one of these paragraphs."""
+    return Models(bundled(), [model_of(*personal)] if personal else [])
+
+
+def at_cursor(text, models):
+    prose = Prose(text.replace("‸", ""), format_for("draft.md"))
+    return Draft(models or english(), prose.paragraphs), prose.cursor(text.index("‸"))
+
+
+def menu(text, models=None, **preferences):
+    suggestions = complete(*at_cursor(text, models), Preferences(**preferences)).suggestions
+    return [suggestion.word for suggestion in suggestions]
+
+
+def ghost(text, models=None, selected=None, **preferences):
+    found = continuation(*at_cursor(text, models), Preferences(**preferences), selected)
+    return found and found.text
+
+
+def made_up_text(words, seed=0):
+    """Paragraphs of short sentences in which a few common words recur in patterns."""
+    rng = np.random.default_rng(seed)
+    parts = [
+        ["The", "A", "Every", "Our"],
+        ["kettle", "harbour", "garden", "engine", "zorvane", "quillet", "pilot"],
+        ["boiled", "failed", "grew", "sang", "waited"],
+        ["today.", "again.", "at dawn.", "in the rain.", "for the pilot."],
+    ]
+    sentences = [" ".join(rng.choice(part) for part in parts) for _ in range(words // 5)]
+    return [" ".join(sentences[i : i + 4]) for i in range(0, len(sentences), 4)]
