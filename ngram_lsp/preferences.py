@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Code = Literal["misspelling", "confused-word", "improbable-phrase"]
+Code = Literal["misspelling", "confused-word", "improbable-phrase", "grammar", "capitals", "term"]
+HINTS: frozenset[Code] = frozenset({"improbable-phrase"})  # these fail no build; the rest warn
 Sensitivity = Literal["low", "normal", "high"]
 Dialect = Literal["any", "us", "uk", "oxford"]  # Oxford is UK spelling with -ize
 

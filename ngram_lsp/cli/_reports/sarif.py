@@ -16,6 +16,9 @@ _SCHEMA = (
 _RULES = {
     "misspelling": "Not a known word.",
     "confused-word": "A real word, where a similar one is far likelier.",
+    "grammar": "A word in the wrong form, or a small word that is missing, extra or wrong.",
+    "capitals": "A capital letter that is missing or out of place.",
+    "term": "A word or phrase that the project's `[terms]` rule out.",
     HINT: "Words that are much less likely together than they are apart.",
 }
 # In a message, braces mark a placeholder and brackets a link.
