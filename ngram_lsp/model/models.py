@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from ngram_lsp.arrays import Ints
 from ngram_lsp.lm.model import Model
 from ngram_lsp.markers import RESERVED, UNKNOWN_ID
+from ngram_lsp.model.classes import ClassModel
 from ngram_lsp.model.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from ngram_lsp.model.cloze import Contrast
+    from ngram_lsp.model.spelling.speller import Speller
 
 T = TypeVar("T")
 
@@ -73,6 +78,22 @@ class Models:
         for extra in self.extras:
             counts[extra.shared_ids] += extra.lexicon.counts.astype(np.int32)
         return counts
+
+    @cached_property
+    def classes(self) -> ClassModel | None:
+        return ClassModel.of(self.base)
+
+    @cached_property
+    def speller(self) -> "Speller":
+        from ngram_lsp.model.spelling.speller import Speller
+
+        return Speller(self)
+
+    @cached_property
+    def cloze(self) -> "Contrast | None":
+        from ngram_lsp.model.cloze import Contrast
+
+        return Contrast.of(self)
 
     def part(self, make: Callable[["Models"], T]) -> T:
         """`make(self)`, made on first use and then shared by every draft."""

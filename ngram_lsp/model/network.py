@@ -1,11 +1,13 @@
-"""A small feed-forward network, for weighing the evidence of the n-gram tables."""
+"""Small feed-forward networks, over a matrix or over named features."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Floats
+from ngram_lsp.arrays import Array, Floats, pack_strings, unpack_strings
+
+Features = Mapping[str, Array]  # each has a value for every row, or one value for all
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,3 +41,38 @@ class Network:
             [np.asarray(arrays[f"{name}.weights{i}"], np.float32) for i in layers],
             [np.asarray(arrays[f"{name}.biases{i}"], np.float32) for i in layers],
         )
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureNetwork:
+    """A network that is stored with the names of its inputs, so that it outlives changes to them.
+
+    An input that is no longer computed counts as zero. A new feature is unused until a refit.
+    """
+
+    inputs: Sequence[str]
+    network: Network
+
+    def __call__(self, features: Features) -> Floats:
+        return self.network(feature_matrix(features, self.inputs))
+
+    def to_arrays(self, name: str) -> dict[str, Array]:
+        return {f"{name}.inputs": pack_strings(list(self.inputs))} | self.network.to_arrays(name)
+
+    @classmethod
+    def from_arrays(
+        cls, arrays: Mapping[str, Array], name: str, unnamed: Sequence[str] = ()
+    ) -> "FeatureNetwork":
+        """`unnamed` are the inputs of a network that was stored without their names."""
+        stored = arrays.get(f"{name}.inputs")
+        inputs = unnamed if stored is None else unpack_strings(stored)
+        return cls(inputs, Network.from_arrays(arrays, name))
+
+
+def feature_matrix(features: Features, names: Sequence[str]) -> Floats:
+    """A column for each name, of zeros where there is no such feature."""
+    rows = np.broadcast_shapes(*{np.shape(values) for values in features.values()}) or (1,)
+    columns = np.empty((len(names), *rows), np.float32)
+    for column, name in zip(columns, names, strict=True):
+        column[...] = features.get(name, 0)
+    return np.moveaxis(columns, 0, -1)
