@@ -7,6 +7,7 @@ Code = Literal["misspelling", "confused-word", "improbable-phrase", "grammar", "
 HINTS: frozenset[Code] = frozenset({"improbable-phrase"})  # these fail no build; the rest warn
 Sensitivity = Literal["low", "normal", "high"]
 Dialect = Literal["any", "us", "uk", "oxford"]  # Oxford is UK spelling with -ize
+TermTable = tuple[tuple[str, str], ...]  # each ruled-out term, and the preferred one or ""
 
 
 @dataclass(frozen=True)
@@ -18,3 +19,4 @@ class Preferences:
     highlight_below: float = 0.0
     accepted: frozenset[str] = frozenset()  # never underlined; in any capitals
     blocked: frozenset[str] = frozenset()  # never suggested; in any capitals
+    terms: TermTable = ()
