@@ -131,12 +131,12 @@ class Workspace:
         if scope == "project" and root is None:
             raise UserError(f"This file is in no project. Put a {paths.PROJECT_SETTINGS} above it.")
         self._forget()
-        return word_lists.add(paths.writable_list(paths.ACCEPTED_WORDS, root), word)
+        return all(word_lists.add(paths.writable_list(paths.ACCEPTED_WORDS, root), [word]))
 
     def block_word(self, word: str) -> bool:
         """Never suggest the word again. False if it was blocked already."""
         self._forget()
-        return word_lists.add(paths.writable_list(paths.BLOCKED_WORDS, None), word)
+        return all(word_lists.add(paths.writable_list(paths.BLOCKED_WORDS, None), [word]))
 
     def ignore(self, path: Path, issue: Issue) -> None:
         """Hide this finding for good: for everyone if the project has opted in, else privately."""

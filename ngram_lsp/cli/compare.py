@@ -10,12 +10,11 @@ from ngram_lsp.cli import _analysis as analysis
 from ngram_lsp.cli import _ngram_options as ngram
 from ngram_lsp.cli._terminal import progress_bar
 from ngram_lsp.corpus_files import is_corpus_file
-from ngram_lsp.files import replacing
 from ngram_lsp.lm.options import MAX_ORDER, SMOOTHINGS, Smoothing
 from ngram_lsp.sources.walk import walk
 from ngram_lsp.text.units import reading_of, splitter_for
 from ngram_lsp.toolkit.comparison import Result, compare
-from ngram_lsp.toolkit.plot import plot
+from ngram_lsp.toolkit.plot import PLOT_FILE, plot
 from ngram_lsp.training.ngrams import read_corpus
 
 
@@ -55,6 +54,8 @@ def command(
 ) -> None:
     """Compare estimators and orders by held-out perplexity."""
     options = ngram.given_options(**given)
+    if svg:
+        PLOT_FILE.destination(svg)
     with progress_bar() as progress:
         corpus = read_corpus(
             analysis.documents_in(_files(paths), pretokenized),
@@ -68,7 +69,7 @@ def command(
     else:
         _show(results, options.order)
     if svg:
-        with replacing(svg) as file:
+        with PLOT_FILE.writing(svg) as file:
             file.write(plot(results).encode())
 
 

@@ -54,8 +54,8 @@ def list_words(blocked: bool) -> None:
 def _append(name: str, words: tuple[str, ...], project: bool) -> None:
     root = Workspace(folders=[Path.cwd()]).project_root(_here()) if project else None
     file = writable_list(name, root)
-    for word in words:
-        outcome = "was added to" if word_lists.add(file, word) else "is already in"
+    for word, was_new in zip(words, word_lists.add(file, words), strict=True):
+        outcome = "was added to" if was_new else "is already in"
         click.echo(safe(f'"{word}" {outcome} {file}'))
 
 

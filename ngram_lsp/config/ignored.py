@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ngram_lsp.errors import UserError
-from ngram_lsp.sources.text_files import append_line, read_text
+from ngram_lsp.sources.text_files import append_lines, read_text
 from ngram_lsp.text.tokens import fold
 
 _NEIGHBOURS = 2  # words on each side
@@ -55,4 +55,4 @@ def parse(text: str, path: Path) -> dict[str, set[Phrase]]:
 
 def add(path: Path, name: str, phrase: Phrase, mode: int) -> None:
     if not (path.exists() and phrase in parse(read_text(path).text, path).get(name, ())):
-        append_line(path, json.dumps({"path": name, **phrase._asdict()}), mode)
+        append_lines(path, [json.dumps({"path": name, **phrase._asdict()})], mode)

@@ -29,21 +29,23 @@ class Settings:
     model: Path | None = None
     shared_model: Path | None = None
     exclude: tuple[str, ...] = ()
+    read_code: bool = False
+    ignore_patterns: tuple[str, ...] = ()
+    terms: tuple[tuple[str, str], ...] = ()  # each with its replacement, or "" if it has none
     prose_macros: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
 
 
 def combine(user: Layer, editor: Layer, project: Layer, options: Layer) -> Settings:
-    """Later layers win, but excludes and macros add up, and an editor can always switch off."""
+    """Later layers win, but patterns and tables add up, and an editor can always switch off."""
     layers = (user, editor, project, options)
     values = user | editor | project
     disable = values.get("disable", frozenset()) | options.get("disable", frozenset())
     values |= options | {"disable": disable}
-    values["exclude"] = tuple(line for layer in layers for line in layer.get("exclude", ()))
-    values["prose_macros"] = {
-        name: arguments
-        for layer in layers
-        for name, arguments in layer.get("prose_macros", {}).items()
-    }
+    for name in "exclude", "ignore_patterns":
+        values[name] = tuple(pattern for layer in layers for pattern in layer.get(name, ()))
+    for name in "terms", "prose_macros":
+        values[name] = {key: each for layer in layers for key, each in layer.get(name, {}).items()}
+    values["terms"] = tuple(values["terms"].items())
     if editor.get("enabled") is False:
         values["enabled"] = False
     return Settings(**values)
@@ -171,6 +173,22 @@ def _patterns(value: object) -> tuple[str, ...]:
     return tuple(value)
 
 
+def _expressions(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(each, str) and each for each in value):
+        raise ValueError("a list of regular expressions, such as ['JIRA-[0-9]+']")
+    return tuple(value)
+
+
+def _terms(value: object) -> dict[str, str]:
+    if value == []:  # Lua cannot tell an empty table from an empty list
+        return {}
+    if not isinstance(value, Mapping) or not all(
+        term.strip() and isinstance(replacement, str) for term, replacement in value.items()
+    ):
+        raise ValueError('a table of replacements, such as { whitelist = "allowlist", very = "" }')
+    return {" ".join(term.split()): " ".join(new.split()) for term, new in value.items()}
+
+
 def _macros(value: object) -> dict[str, tuple[int, ...]]:
     if value == []:  # Lua cannot tell an empty table from an empty list
         return {}
@@ -193,5 +211,8 @@ _CHECKS: dict[str, Callable[[object], object]] = {
     "model": _file,
     "shared_model": _file,
     "exclude": _patterns,
+    "read_code": _switch,
+    "ignore_patterns": _expressions,
+    "terms": _terms,
     "prose_macros": _macros,
 }

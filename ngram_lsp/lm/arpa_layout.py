@@ -15,6 +15,7 @@ _BLOCK = 1 << 20  # also the longest line
 _LARGEST_EXPANSION = 100  # ARPA text packs to about a third of its size
 _HEADING = re.compile(rb"\n[ \t]*+(\\[^\n]*)")
 _FILLED_LINE = re.compile(rb"\n(?=[ \t\r\v\f]*+\S)")
+_IRSTLM_VARIANT = re.compile(rb"\s*+([iq]ARPA)\b")
 _DECLARATION = re.compile(rb"ngram\s+(\d{1,3})\s*=\s*(\d{1,18})")
 
 
@@ -75,6 +76,11 @@ def runs(path: Path) -> Iterator[Run]:
     """The order is 0 under `\\data\\` and -1 at `\\end\\`. A heading is itself an empty run."""
     order, line = None, 1
     for block in _blocks(path):
+        if order is None and (variant := _IRSTLM_VARIANT.match(block)):
+            raise UserError(
+                f"{path} is IRSTLM's {variant[1].decode()}, whose numbers are not ARPA's; "
+                "convert it with `compile-lm --text=yes`."
+            )
         for place, text in enumerate(_HEADING.split(block)):
             if place % 2 == 0:
                 if order is not None:
@@ -98,6 +104,14 @@ def runs(path: Path) -> Iterator[Run]:
     if order is None:
         raise UserError(f"{path} is not a model or an ARPA file; make one with `ngram-lsp train`.")
     raise fault(path, line - 1, "the file is cut off before \\end\\")
+
+
+def opening(path: Path) -> bytes:
+    """The first megabyte or so, unpacked. Empty if the file cannot be read as lines."""
+    try:
+        return next(_blocks(path), b"")[1:]
+    except UserError:
+        return b""
 
 
 def _blocks(path: Path) -> Iterator[bytes]:

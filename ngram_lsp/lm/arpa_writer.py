@@ -1,6 +1,7 @@
 """Writing a model's word n-grams in the ARPA text format."""
 
 import gzip
+import re
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -9,7 +10,8 @@ import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints, bounds_of, ranges
 from ngram_lsp.errors import UserError
-from ngram_lsp.files import replacing
+from ngram_lsp.files import Output
+from ngram_lsp.lm.arpa_layout import opening
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import Progress, no_progress
 from ngram_lsp.lm.resources import in_parallel
@@ -28,10 +30,17 @@ _FIXED_PIECES = [
 ]
 _TAB, _SPACE, _NEW_LINE, _FIRST_WORD = range(len(_FIXED_PIECES) - 3, len(_FIXED_PIECES) + 1)
 
+# No other toolkit begins with these three words, in this order and to six decimal places.
+_OUR_OPENING = re.compile(
+    rb"\\data\\\n(?:ngram .*\n)+\n\\1-grams:\n"
+    rb"-?\d+\.\d{6}\t<s>.*\n-?\d+\.\d{6}\t</s>.*\n-?\d+\.\d{6}\t<unk>"
+)
+ARPA_FILE = Output("an ARPA file", lambda path: bool(_OUR_OPENING.match(opening(path))))
+
 
 def write_arpa(model: Model, path: Path, progress: Progress = no_progress) -> None:
     """Gzipped if the name ends in `.gz`."""
-    with replacing(path) as file:
+    with ARPA_FILE.writing(path) as file:
         is_packed = path.suffix.lower() == ".gz"
         with gzip.GzipFile("", "wb", 3, file, mtime=0) if is_packed else nullcontext(file) as out:
             out.writelines(arpa_text(model, progress))

@@ -1,11 +1,12 @@
 """Reading text files whole, and adding lines to them."""
 
-import os
 import stat
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
 from ngram_lsp.errors import UserError
+from ngram_lsp.files import append
 from ngram_lsp.sources.decode import Decoded, decode
 
 LARGEST_FILE = 64 << 20
@@ -33,20 +34,17 @@ def read_stream(stream: IO[bytes], name: str) -> Decoded:
         raise UserError(f"{name} is {error}, so it is left alone.") from error
 
 
-def append_line(path: Path, line: str, mode: int = 0o666) -> None:
-    """Add a line in the file's own encoding and line ends, touching nothing that is there.
-
-    It is one appending write, so two programs at once lose nothing, and a link stays a link.
-    """
+def append_lines(path: Path, lines: Sequence[str], mode: int = 0o666) -> None:
+    """Add all the lines or none, in the file's own encoding and line ends."""
     old = read_text(path) if path.exists() else Decoded("", "utf_8", False)
     line_end = "\r\n" if "\r\n" in old.text else "\n"
     separator = line_end if old.text and not old.text.endswith(("\n", "\r")) else ""
     try:
-        data = (separator + line + line_end).encode(old.encoding)
+        data = (separator + line_end.join(lines) + line_end).encode(old.encoding)
     except UnicodeEncodeError as error:
+        letters = error.object[error.start : error.end]
         raise UserError(
-            f'The encoding of {path} cannot hold "{line}". Save it as UTF-8.'
+            f'The encoding of {path} cannot hold "{letters}". Save it as UTF-8.'
         ) from error
     path.parent.mkdir(parents=True, exist_ok=True)
-    with open(path, "ab", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(data)
+    append(path, data, mode)

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 
+from ngram_lsp.files import Output
 from ngram_lsp.lm.options import SMOOTHINGS
 from ngram_lsp.toolkit.comparison import Result
 
@@ -11,6 +13,18 @@ _WIDTH, _HEIGHT = 760, 460
 _LEFT, _RIGHT, _TOP, _BOTTOM = 80, 530, 50, 400
 # The Okabe-Ito colours, which colour-blind readers can tell apart; each serves twice, once dashed.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00")
+_OPENING = (
+    f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
+    'font-family="sans-serif" font-size="13"><title>Held-out perplexity by order</title>'
+)
+
+
+def _is_plot(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_OPENING)) == _OPENING.encode()
+
+
+PLOT_FILE = Output("a plot", _is_plot)
 
 
 def plot(results: Sequence[Result]) -> str:
@@ -49,11 +63,7 @@ def plot(results: Sequence[Result]) -> str:
             remark = " (a score)" if smoothing == "backoff" else "" if points else " (infinite)"
             yield _text(_RIGHT + 54, height + 4, smoothing + remark)
 
-    opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
-        'font-family="sans-serif" font-size="13"><title>Held-out perplexity by order</title>'
-    )
-    return "\n".join([opening, *elements(), "</svg>\n"])
+    return "\n".join([_OPENING, *elements(), "</svg>\n"])
 
 
 def _ticks(lowest: float, highest: float) -> list[int]:

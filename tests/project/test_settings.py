@@ -126,6 +126,6 @@ def test_the_manual_gives_every_setting_and_its_default():
     rows = dict(re.findall(r"^\| `([a-z-]+)` \| (`.*?`|none) \|", text, re.MULTILINE))
     assert [key.replace("-", "_") for key in rows] == NAMES
     defaults = "".join(f"{key} = {value[1:-1]}\n" for key, value in rows.items() if value != "none")
-    assert Settings(**file_layer(defaults, manual, pytest.fail)) == Settings()
+    assert combine(file_layer(defaults, manual, pytest.fail), {}, {}, {}) == Settings()
     (example,) = re.findall(r"```toml\n(.*?)```", text, re.DOTALL)
     assert len(file_layer(example, manual, pytest.fail)) == len(tomllib.loads(example))

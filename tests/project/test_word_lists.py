@@ -29,7 +29,7 @@ def test_two_editors_add_to_the_users_linked_list(config, tmp_path):
 def test_writers_at_the_same_moment_lose_nothing(tmp_path):
     words = [f"word{number}" for number in range(40)]
     with ThreadPoolExecutor(8) as pool:
-        assert all(pool.map(word_lists.add, [tmp_path / "new/words.txt"] * len(words), words))
+        assert all(pool.map(word_lists.add, [tmp_path / "new/words.txt"] * 40, zip(words)))
     assert word_lists.parse((tmp_path / "new/words.txt").read_text()) == set(words)
 
 
@@ -37,8 +37,7 @@ def test_writers_at_the_same_moment_lose_nothing(tmp_path):
 def test_a_list_keeps_its_encoding_and_line_ends(tmp_path, encoding):
     file = tmp_path / "words.txt"
     file.write_bytes("Aldmère\r\nZorvane".encode(encoding))
-    assert word_lists.add(file, "Quillón")
-    assert not word_lists.add(file, "ALDMÈRE")
+    assert word_lists.add(file, ["Quillón", "ALDMÈRE", "quillón"]) == [True, False, False]
     assert file.read_bytes() == "Aldmère\r\nZorvane\r\nQuillón\r\n".encode(encoding)
 
 
@@ -49,14 +48,14 @@ def test_a_list_that_cannot_take_the_word_is_left_alone(tmp_path, data, said):
     file = tmp_path / "words.txt"
     file.write_bytes(data)
     with pytest.raises(UserError, match=said):
-        word_lists.add(file, "Łódź")
+        word_lists.add(file, ["Quillon", "Łódź"])
     assert file.read_bytes() == data
 
 
 @pytest.mark.parametrize("word", ["", "two words", "a\nb", "#tag", "a\x1b", "a\0", "x" * 500])
 def test_only_single_words_are_added(tmp_path, word):
     with pytest.raises(UserError, match="not a single word"):
-        word_lists.add(tmp_path / "words.txt", word)
+        word_lists.add(tmp_path / "words.txt", ["Quillon", word])
     assert not (tmp_path / "words.txt").exists()
 
 
