@@ -42,7 +42,6 @@ def create_server(model: Path | None) -> Server:
 def _route_lifecycle(session: Session, checking: Checking) -> None:
     server, configuration = session.server, Configuration(session)
 
-    @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         if isinstance(params.process_id, int) and params.process_id > 0:
             server.end_with(params.process_id)
@@ -54,38 +53,38 @@ def _route_lifecycle(session: Session, checking: Checking) -> None:
             )
             server.route(types.TEXT_DOCUMENT_DIAGNOSTIC, checking.pull, options)
 
-    @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
         configuration.ask()
         configuration.watch_files()
 
+    server.route(types.INITIALIZE, initialize)
+    server.route(types.INITIALIZED, initialized)
     server.route(types.WORKSPACE_DID_CHANGE_CONFIGURATION, configuration.changed)
     server.route(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda _: session.refresh())
     server.route(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, lambda _: session.follow_folders())
 
 
 def _route_documents(session: Session, checking: Checking) -> None:
-    server = session.server
-
-    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
         if params.text_document.uri in session.buffers:
             checking.closed(params.text_document.uri)
         if buffer := session.open(params.text_document):
             checking.opened(buffer)
 
-    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:
         if buffer := session.buffers.get(params.text_document.uri):
             buffer.apply(params.text_document.version, params.content_changes)
             checking.edited(buffer)
 
-    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
         if buffer := session.current(params.text_document.uri):
             checking.settle(buffer)
 
-    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
         session.close(params.text_document.uri)
         checking.closed(params.text_document.uri)
+
+    session.server.route(types.TEXT_DOCUMENT_DID_OPEN, opened)
+    session.server.route(types.TEXT_DOCUMENT_DID_CHANGE, changed)
+    session.server.route(types.TEXT_DOCUMENT_DID_SAVE, saved)
+    session.server.route(types.TEXT_DOCUMENT_DID_CLOSE, closed)

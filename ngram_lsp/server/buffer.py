@@ -12,7 +12,7 @@ from pygls.uris import to_fs_path
 from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
 from ngram_lsp.issue import Issue
-from ngram_lsp.server.connection import log_failure
+from ngram_lsp.server.failures import log_failure
 from ngram_lsp.server.positions import LineIndex, difference
 from ngram_lsp.workspace import Workspace
 

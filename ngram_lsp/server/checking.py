@@ -118,4 +118,4 @@ class Checking:
         self._publish({"uri": buffer.uri, "version": buffer.version, "diagnostics": found})
 
     def _publish(self, params: Json) -> None:
-        self._session.server.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+        self._session.server.send(method=types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params=params)

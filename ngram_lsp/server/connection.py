@@ -5,172 +5,73 @@ import json
 import logging
 import sys
 import threading
-import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
+from operator import attrgetter
+from time import monotonic
 from typing import Any, BinaryIO
 
 from cattrs import Converter
 from lsprotocol import converters, types
 from pygls import exceptions
-from pygls.capabilities import get_capability  # type: ignore[attr-defined]
-from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
-from pygls.protocol.json_rpc import MsgId
+from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
 
 from ngram_lsp import __version__
-from ngram_lsp.errors import UserError, explain
-from ngram_lsp.server.transport import claim_stdio, read_bodies
+from ngram_lsp.server.failures import Handler, guarded, inert, log_failure
+from ngram_lsp.server.transport import Writer, claim_stdio, read_bodies
 
 NAME = "ngram-lsp"
 
-Handler = Callable[[Any], Any]
+RequestId = int | str
 
-# pygls would keep its own copy of each text, and let a cancelled command run on.
-_OURS_ALONE = (
-    types.TEXT_DOCUMENT_DID_OPEN,
-    types.TEXT_DOCUMENT_DID_CHANGE,
-    types.TEXT_DOCUMENT_DID_CLOSE,
-    types.WORKSPACE_EXECUTE_COMMAND,
-    types.EXIT,
-)
 # How long a check may keep the interpreter from the thread that reads the next keystroke.
 _THREAD_SWITCH_SECONDS = 0.0005
 
 
-def log_failure(error: BaseException) -> None:
-    """Log where an error arose but not its message, which may quote the writer."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    print(f"{NAME}: internal {type(error).__name__}\n{frames}", file=sys.stderr, flush=True)
-
-
 class _Protocol(LanguageServerProtocol):
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        for method in _OURS_ALONE:
-            del self.fm.builtin_features[method]
-        self.finished = asyncio.Event()
-        self._cancelled_early: set[MsgId] = set()
+    """Lacks the built-in handlers that copy each text and let a cancelled command run on."""
 
-    @property
-    def exit_status(self) -> int:
-        return 0 if self._shutdown else 1
-
-    def notify_json(self, method: str, params: dict[str, Any]) -> None:
-        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
-
-    def read(self, stream: BinaryIO, loop: asyncio.AbstractEventLoop) -> None:
-        """Pass whole messages to the loop. pygls's reader takes three turns of it for each."""
-        with suppress(RuntimeError):  # the loop has closed
-            with suppress(OSError):
-                for body in read_bodies(stream):
-                    self._post(body, loop)
-            loop.call_soon_threadsafe(self.finished.set)
-
-    def _post(self, body: str, loop: asyncio.AbstractEventLoop) -> None:
-        try:
-            message = json.loads(body)
-        except (ValueError, RecursionError):
-            loop.call_soon_threadsafe(self._refuse, None, exceptions.JsonRpcParseError())
-            return
-        if (cancelled := _cancelled_id(message)) is not None:
-            self._cancelled_early.add(cancelled)  # its request may still be in the queue
-        loop.call_soon_threadsafe(self._receive, message)
-
-    def _receive(self, message: Any) -> None:
-        if (cancelled := _cancelled_id(message)) is not None:
-            self._cancelled_early.discard(cancelled)
-        match message:
-            case {"jsonrpc": "2.0", "method": types.EXIT}:
-                self.finished.set()
-            case {"jsonrpc": "2.0", "method": str(method), "id": int() | str() as request}:
-                try:
-                    self._admit(request, method)
-                    self.handle_message(self._structure(message))
-                except exceptions.JsonRpcException as refusal:
-                    self._refuse(request, refusal)
-            case {"jsonrpc": "2.0", "method": str(method)} if "id" not in message:
-                if self._workspace is not None and self.get_message_type(method):
-                    self.handle_message(self._structure(message))
-            case {"id": _, "result": _} | {"id": _, "error": _}:
-                self.handle_message(self._structure(message))
-            case {"id": int() | str() as request} if "method" in message:
-                self._refuse(request, exceptions.JsonRpcInvalidRequest())
-            case _:
-                self._refuse(None, exceptions.JsonRpcInvalidRequest())
-
-    def _admit(self, request: MsgId, method: str) -> None:
-        initialized = self._workspace is not None
-        if self._shutdown or (initialized and method == types.INITIALIZE):
-            raise exceptions.JsonRpcInvalidRequest
-        if not initialized and method != types.INITIALIZE:
-            raise exceptions.JsonRpcServerNotInitialized
-        if request in self._cancelled_early:
-            raise exceptions.JsonRpcRequestCancelled
-        self._get_handler(method)
-        if not self.get_result_type(method):  # a notification, sent as a request
-            raise exceptions.JsonRpcMethodNotFound.of(method)
-
-    def _structure(self, message: dict[str, Any]) -> Any:
-        if message.get("method") in (types.SHUTDOWN, types.INITIALIZED):
-            message["params"] = None if "id" in message else {}  # clients differ on "nothing"
-        try:
-            return self.structure_message(message)
-        except exceptions.JsonRpcException:
-            raise exceptions.JsonRpcInvalidParams from None
-
-    def _refuse(self, request: MsgId | None, error: exceptions.JsonRpcException) -> None:
-        self._reply(request, error={"code": error.code, "message": error.message})
-
-    def _reply(self, request: MsgId | None, **outcome: Any) -> None:
-        self._send_data({"jsonrpc": self.VERSION, "id": request, **outcome})
-
-    def _send_handler_result(self, future: Any, *, msg_id: MsgId) -> None:
-        self._request_futures.pop(msg_id, None)
-        error = exceptions.JsonRpcRequestCancelled() if future.cancelled() else future.exception()
-        if error is None:
-            self._reply(msg_id, result=future.result())
-        elif isinstance(error, exceptions.JsonRpcException):
-            self._refuse(msg_id, error)
-        elif isinstance(error, UserError | OSError):
-            failed = types.LSPErrorCodes.RequestFailed.value
-            self._refuse(msg_id, exceptions.JsonRpcException(inert(explain(error)), failed))
-        else:
-            log_failure(error)
-            self._refuse(msg_id, exceptions.JsonRpcInternalError())
-
-    def _send_data(self, data: Any) -> None:
-        try:
-            super()._send_data(data)
-        except BrokenPipeError:
-            self.finished.set()
+    lsp_text_document__did_open: Any = None
+    lsp_text_document__did_change: Any = None
+    lsp_text_document__did_close: Any = None
+    lsp_workspace__execute_command: Any = None
 
 
 class Server(LanguageServer):
-    protocol: _Protocol
-
     def __init__(self) -> None:
         logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs whole messages
         super().__init__(NAME, __version__, protocol_cls=_Protocol, converter_factory=_converter)
+        self.busy_at = 0.0  # when the latest message was dealt with
+        self._finished = asyncio.Event()
+        self._routed = {types.SHUTDOWN}
+        self._cancelled_early: set[RequestId] = set()
+        self._is_initialized = self._is_shut_down = False
 
     def route(self, method: str, handler: Handler, options: object = None) -> None:
-        # pygls marks the handlers that it is given, which a bound method does not allow.
-        self.feature(method, options)(partial(handler))
+        self._routed.add(method)
+        self.feature(method, options)(guarded(handler))
 
     def route_commands(self, names: Iterable[str], handler: Handler) -> None:
         self.route(types.WORKSPACE_EXECUTE_COMMAND, handler)
-        self.protocol.fm.commands.update(dict.fromkeys(names, handler))  # to be advertised
+        for name in names:
+            self.command(name)(guarded(handler))  # to be advertised
 
     def supports(self, capability: str) -> bool:
-        return bool(get_capability(self.client_capabilities, capability))
+        with suppress(AttributeError):  # a level above it is absent
+            return bool(attrgetter(capability)(self.client_capabilities))
+        return False
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(type=kind, message=inert(message)))
 
+    def send(self, **message: object) -> None:
+        """A message that is plain JSON already, which is several times quicker."""
+        self._writer.write(json.dumps({"jsonrpc": "2.0", **message}).encode())
+
     def report_server_error(self, error: Exception, source: Any) -> None:
-        log_failure(sys.exception() or error)
+        if source is not exceptions.FeatureRequestError:  # the editor got that as its answer
+            log_failure(sys.exception() or error)
 
     def end_with(self, editor: int) -> None:
         """End when that process does, even if a child of it keeps our input open."""
@@ -182,7 +83,7 @@ class Server(LanguageServer):
             # An editor outside our container has no process here. The loop may have closed.
             with suppress(psutil.Error, RuntimeError):
                 psutil.Process(editor).wait()
-                loop.call_soon_threadsafe(self.protocol.finished.set)
+                loop.call_soon_threadsafe(self._finished.set)
 
         threading.Thread(target=wait, daemon=True).start()
 
@@ -190,30 +91,93 @@ class Server(LanguageServer):
         """Serve until the editor says `exit` or goes away, and give the exit status."""
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         asyncio.run(self._serve(*claim_stdio()))
-        return self.protocol.exit_status
+        return 0 if self._is_shut_down else 1
 
     async def _serve(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
         loop = asyncio.get_running_loop()
         loop.set_exception_handler(
             lambda _, context: log_failure(context.get("exception") or RuntimeError())
         )
-        self.protocol.set_writer(StdoutWriter(outgoing))
-        threading.Thread(target=self.protocol.read, args=(incoming, loop), daemon=True).start()
-        await self.protocol.finished.wait()
+        self._writer = Writer(outgoing, close=self._finished.set)
+        self.protocol.set_writer(self._writer, include_headers=False)
+        threading.Thread(target=self._read, args=(incoming, loop), daemon=True).start()
+        await self._finished.wait()
 
+    def _read(self, stream: BinaryIO, loop: asyncio.AbstractEventLoop) -> None:
+        """Pass whole messages to the loop. pygls's reader takes three turns of it for each."""
+        with suppress(RuntimeError):  # the loop has closed
+            with suppress(OSError):
+                for body in read_bodies(stream):
+                    self._post(body, loop)
+            loop.call_soon_threadsafe(self._finished.set)
 
-def inert(message: str) -> str:
-    """VS Code turns `[text](command:...)` in a notification into a link, even in a file's name."""
-    return message.replace("](", "] (")
+    def _post(self, body: str, loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            message = json.loads(body)
+        except (ValueError, RecursionError):
+            loop.call_soon_threadsafe(self._refuse, None, exceptions.JsonRpcParseError())
+            return
+        match message:
+            case {"method": types.CANCEL_REQUEST, "params": {"id": int() | str() as request}}:
+                self._cancelled_early.add(request)  # it may still be in the queue
+                loop.call_soon_threadsafe(self._cancelled_early.discard, request)
+        loop.call_soon_threadsafe(self._receive, message)
+
+    def _receive(self, message: Any) -> None:
+        match message:
+            case {"jsonrpc": "2.0", "method": types.EXIT}:
+                self._finished.set()
+            case {"jsonrpc": "2.0", "method": types.SHUTDOWN} if "id" not in message:
+                self._is_shut_down = True  # Kate sends this request as a notification
+            case {"jsonrpc": "2.0", "method": str(method), "id": int() | str() as request}:
+                try:
+                    self._admit(request, method)
+                    self._handle(message)
+                except exceptions.JsonRpcException as refusal:
+                    self._refuse(request, refusal)
+                else:
+                    self._is_initialized, self._is_shut_down = True, method == types.SHUTDOWN
+            case {"jsonrpc": "2.0", "method": str(method)} if "id" not in message:
+                if self._is_initialized and self.protocol.get_message_type(method):
+                    self._handle(message)
+            case {"id": _, "result": _} | {"id": _, "error": _}:
+                self._handle(message)
+            case {"id": int() | str() as request} if "method" in message:
+                self._refuse(request, exceptions.JsonRpcInvalidRequest())
+            case _:
+                self._refuse(None, exceptions.JsonRpcInvalidRequest())
+        self.busy_at = monotonic()
+
+    def _admit(self, request: RequestId, method: str) -> None:
+        if self._is_shut_down or (self._is_initialized and method == types.INITIALIZE):
+            raise exceptions.JsonRpcInvalidRequest
+        if not self._is_initialized and method != types.INITIALIZE:
+            raise exceptions.JsonRpcServerNotInitialized
+        if request in self._cancelled_early:
+            raise exceptions.JsonRpcRequestCancelled
+        # A notification has no type of result.
+        if method not in self._routed or not self.protocol.get_result_type(method):
+            raise exceptions.JsonRpcMethodNotFound.of(method)
+
+    def _handle(self, message: dict[str, Any]) -> None:
+        if message.get("method") in (types.SHUTDOWN, types.INITIALIZED):
+            message["params"] = None if "id" in message else {}  # clients differ on "nothing"
+        try:
+            structured = self.protocol.structure_message(message)
+        except exceptions.JsonRpcException:
+            raise exceptions.JsonRpcInvalidParams from None
+        self.protocol.handle_message(structured)
+
+    def _refuse(self, request: RequestId | None, error: exceptions.JsonRpcException) -> None:
+        self.send(id=request, error={"code": error.code, "message": error.message})
 
 
 def _converter() -> Converter:
     # cattrs generates code for each type on first meeting it, and half as much this way.
-    return converters.get_converter(Converter(detailed_validation=False))
-
-
-def _cancelled_id(message: Any) -> MsgId | None:
-    match message:
-        case {"method": types.CANCEL_REQUEST, "params": {"id": int() | str() as request}}:
-            return request
-    return None
+    converter = converters.get_converter(Converter(detailed_validation=False))
+    # Our results are plain JSON, which need not be walked.
+    converter.register_unstructure_hook(
+        JsonRPCResponseMessage,
+        lambda reply: {"jsonrpc": "2.0", "id": reply.id, "result": reply.result},
+    )
+    return converter

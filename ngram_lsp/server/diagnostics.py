@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from lsprotocol.types import DiagnosticSeverity
 
 from ngram_lsp.issue import Issue
+from ngram_lsp.preferences import HINTS
 from ngram_lsp.server.connection import NAME
 from ngram_lsp.server.positions import Json, LineIndex
 
@@ -25,7 +26,7 @@ def diagnostics(issues: Sequence[Issue], lines: LineIndex) -> list[Json]:
     return [
         {
             "range": where,
-            "severity": _INFORMATION if issue.code == "improbable-phrase" else _WARNING,
+            "severity": _INFORMATION if issue.code in HINTS else _WARNING,
             "code": issue.code,
             "source": NAME,
             "message": issue.message,

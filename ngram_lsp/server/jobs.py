@@ -16,7 +16,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ngram_lsp.errors import UserError
-from ngram_lsp.server.connection import Server, inert
+from ngram_lsp.server.connection import Server
+from ngram_lsp.server.failures import inert
 
 Report = Callable[[str, float], None]
 

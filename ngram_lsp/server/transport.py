@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import BinaryIO
 
 _CONTENT_LENGTH = re.compile(rb"content-length:\s*(\d{1,9})\s*", re.IGNORECASE)
@@ -17,6 +18,21 @@ def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
         os.dup2(nothing.fileno(), 0)
     os.dup2(sys.stderr.fileno(), 1)
     return streams
+
+
+@dataclass
+class Writer:
+    """Sends message bodies, and calls `close` if the editor has stopped reading."""
+
+    stream: BinaryIO
+    close: Callable[[], None]
+
+    def write(self, data: bytes) -> None:
+        try:
+            self.stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(data), data))
+            self.stream.flush()
+        except OSError:
+            self.close()
 
 
 def read_bodies(stream: BinaryIO) -> Iterator[str]:

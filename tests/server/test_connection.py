@@ -112,6 +112,14 @@ def test_a_whole_life_with_nothing_of_the_writers_in_the_log(launch):
     assert SECRET not in editor.logged()
 
 
+def test_shutdown_sent_as_a_notification_ends_the_server_cleanly(launch):
+    editor = launch().initialize()
+    editor.send(method="shutdown")
+    editor.notify("exit")
+    assert editor.process.wait(30) == 0
+    assert not editor.logged()
+
+
 def test_the_server_ends_with_the_editors_process_though_its_input_stays_open(launch):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as parent:
         editor = launch().initialize(processId=parent.pid)
