@@ -13,3 +13,5 @@ class Finding(NamedTuple):
     message: str
     suggestions: tuple[str, ...]  # each replaces start:end; best first
     confidence: float  # that the first suggestion is what was meant
+    edit: str = ""  # the kind of edit that the first suggestion makes
+    is_well_known: bool = False  # a well-known misspelling, and that suggestion is its listed fix

@@ -70,7 +70,11 @@ class Wording:
             if lasting:
                 said[key] = self._said[key] = words
             chance = 0 if words.first_offer is None else verdict.chances[words.first_offer]
-            yield Finding(number, start, end, verdict.code, *words[:2], round(chance, 3))
+            best = suspects[verdict.rows[words.first_offer or 0]]
+            edit, is_listed = Kind(best["kind"]).name.lower(), bool(best["is_well_known_typo"])
+            yield Finding(
+                number, start, end, verdict.code, *words[:2], round(chance, 3), edit, is_listed
+            )
         self._said = said
 
     def _choose(self, verdict: Verdict, suspects: Array) -> _Words:

@@ -19,7 +19,7 @@ SENTENCES = [
 
 
 def without_confidence(findings):
-    return [finding[:-1] for finding in findings]
+    return [finding._replace(confidence=0) for finding in findings]
 
 
 @pytest.mark.parametrize("seed", range(3))
