@@ -3,8 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Code = Literal["misspelling", "confused-word", "improbable-phrase", "grammar", "capitals", "term"]
-HINTS: frozenset[Code] = frozenset({"improbable-phrase"})  # these fail no build; the rest warn
+Code = Literal[
+    "misspelling",
+    "confused-word",
+    "improbable-phrase",
+    "grammar",
+    "capitals",
+    "term",
+    "consistency",
+]
+HINTS: frozenset[Code] = frozenset({"improbable-phrase", "consistency"})  # these fail no build
 Sensitivity = Literal["low", "normal", "high"]
 Dialect = Literal["any", "us", "uk", "oxford"]  # Oxford is UK spelling with -ize
 TermTable = tuple[tuple[str, str], ...]  # each ruled-out term, and the preferred one or ""

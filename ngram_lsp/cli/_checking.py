@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 import click
 
-from ngram_lsp.autofix import apply, confident_fixes, rewrite
+from ngram_lsp.autofix import apply, certain_fixes, rewrite
 from ngram_lsp.cli._reports import patch
-from ngram_lsp.cli._reports.checked import HINT, Checked
+from ngram_lsp.cli._reports.checked import Checked
 from ngram_lsp.cli._terminal import safe
 from ngram_lsp.config.settings import Layer, matcher
 from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError, explain
 from ngram_lsp.issue import Fix
+from ngram_lsp.preferences import HINTS
 from ngram_lsp.sources.decode import Decoded
 from ngram_lsp.sources.text_files import read_stream, read_text
 from ngram_lsp.sources.walk import walk
@@ -44,7 +45,7 @@ class Run:
         exclude: Sequence[str],
         language: str | None,
         stdin_filename: Path | None,
-        min_confidence: float,
+        min_confidence: float | None,
     ) -> None:
         self.checked = self.fixable = self.fixed = 0
         self.codes: Counter[str] = Counter()
@@ -60,7 +61,7 @@ class Run:
 
     @property
     def status(self) -> int:
-        return 2 if self._errors else int(self.codes.total() > self.codes[HINT])
+        return 2 if self._errors else int(not HINTS.issuperset(self.codes))
 
     def files(self, paths: Sequence[Path], fix: bool) -> Iterator[Checked]:
         for path, decoded, file in self._checked(paths):
@@ -127,7 +128,7 @@ class Run:
         return Checked(self._named(path).as_posix(), document, document.issues())
 
     def _fixes(self, decoded: Decoded, file: Checked) -> list[Fix]:
-        return confident_fixes(file.issues, decoded.encoding, self._min_confidence)
+        return certain_fixes(file.document, file.issues, decoded.encoding, self._min_confidence)
 
     def _fix(self, path: Path, decoded: Decoded, file: Checked) -> Checked:
         fixes = self._fixes(decoded, file)

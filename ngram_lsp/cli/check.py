@@ -9,7 +9,6 @@ from typing import Any, get_args
 
 import click
 
-from ngram_lsp.autofix import CONFIDENT
 from ngram_lsp.cli._checking import STDIN, Run
 from ngram_lsp.cli._reports import FORMATS, renderer
 from ngram_lsp.cli._reports.checked import tally
@@ -33,9 +32,7 @@ from ngram_lsp.text.formats import LANGUAGE_IDS
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1),
-    default=CONFIDENT,
-    show_default=True,
-    help="How sure a fix must be for --diff and --fix.",
+    help="How sure a fix must be for --diff and --fix. By default it depends on the kind.",
 )
 @click.option(
     "--exclude",
@@ -69,7 +66,7 @@ def command(
     report: str,
     diff: bool,
     fix: bool,
-    min_confidence: float,
+    min_confidence: float | None,
     exclude: tuple[str, ...],
     language: str | None,
     stdin_filename: Path | None,

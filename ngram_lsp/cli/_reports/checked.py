@@ -11,8 +11,7 @@ from ngram_lsp.cli._terminal import counted
 from ngram_lsp.config.paths import name_within
 from ngram_lsp.document import Document
 from ngram_lsp.issue import Issue
-
-HINT = "improbable-phrase"  # the one code that fails no build
+from ngram_lsp.preferences import HINTS
 
 
 @dataclass(frozen=True)
@@ -39,5 +38,6 @@ class Checked:
 
 def tally(codes: Counter[str]) -> str:
     """Such as "2 mistakes and 1 hint"."""
-    numbers = {"mistake": codes.total() - codes[HINT], "hint": codes[HINT]}
+    hints = sum(codes[code] for code in HINTS)
+    numbers = {"mistake": codes.total() - hints, "hint": hints}
     return " and ".join(counted(n, noun) for noun, n in numbers.items() if n) or "no findings"

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from ngram_lsp.cli._reports.checked import HINT, Checked
+from ngram_lsp.cli._reports.checked import Checked
 from ngram_lsp.cli._terminal import safe
 from ngram_lsp.issue import Issue
+from ngram_lsp.preferences import HINTS
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
@@ -22,7 +23,7 @@ def _annotation(file: Checked, issue: Issue) -> str:
         properties |= {"col": column, "endColumn": end_column}
     properties["title"] = f"ngram-lsp ({issue.code})"
     listed = ",".join(f"{k}={str(v).translate(_IN_PROPERTY)}" for k, v in properties.items())
-    level = "notice" if issue.code == HINT else "warning"
+    level = "notice" if issue.code in HINTS else "warning"
     # The log shows the message alone, so it repeats the place.
     message = f"{file.local_name}:{line}:{column}: {issue.message}".translate(_IN_MESSAGE)
     return safe(f"::{level} {listed}::{message}") + "\n"

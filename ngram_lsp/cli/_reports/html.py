@@ -9,12 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ngram_lsp.cli._reports.checked import HINT, Checked, tally
+from ngram_lsp.cli._reports.checked import Checked, tally
 from ngram_lsp.cli._terminal import counted, safe
 from ngram_lsp.issue import Issue
 from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import GAP
 from ngram_lsp.model.draft import Draft
+from ngram_lsp.preferences import HINTS
 
 _SHADES = (6, 9, 12, 15, 18)  # bits of surprisal at which each deeper shade begins
 
@@ -138,7 +139,7 @@ def _note(file: Checked, number: int, issue: Issue) -> str:
 
 
 def _kind(issue: Issue) -> str:
-    return "hint" if issue.code == HINT else "mistake"
+    return "hint" if issue.code in HINTS else "mistake"
 
 
 def _odds(bits: float) -> str:

@@ -7,8 +7,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ngram_lsp import __version__
-from ngram_lsp.cli._reports.checked import HINT, Checked
+from ngram_lsp.cli._reports.checked import Checked
 from ngram_lsp.issue import Issue
+from ngram_lsp.preferences import HINTS
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -19,7 +20,8 @@ _RULES = {
     "grammar": "A word in the wrong form, or a small word that is missing, extra or wrong.",
     "capitals": "A capital letter that is missing or out of place.",
     "term": "A word or phrase that the project's `[terms]` rule out.",
-    HINT: "Words that are much less likely together than they are apart.",
+    "consistency": "A spelling from another dialect than the rest of the document's.",
+    "improbable-phrase": "Words that are much less likely together than they are apart.",
 }
 # In a message, braces mark a placeholder and brackets a link.
 _IN_MESSAGE = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]", "\\": "\\\\"})
@@ -76,7 +78,7 @@ def _result(file: Checked, issue: Issue) -> dict[str, object]:
 
 
 def _level(code: str) -> str:
-    return "note" if code == HINT else "warning"
+    return "note" if code in HINTS else "warning"
 
 
 def _message(text: str) -> dict[str, str]:

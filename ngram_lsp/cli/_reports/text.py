@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from click import style
 
-from ngram_lsp.cli._reports.checked import HINT, Checked
+from ngram_lsp.cli._reports.checked import Checked
 from ngram_lsp.cli._terminal import safe
 from ngram_lsp.issue import Issue
+from ngram_lsp.preferences import HINTS
 
 _MARGIN = 40  # characters shown on each side in a long line
 _LINE_END = re.compile("[\r\n]")
@@ -21,7 +22,7 @@ def render(files: Iterable[Checked]) -> Iterator[str]:
 
 def _entry(file: Checked, issue: Issue) -> str:
     line, column = file.position(issue.start)
-    colour = "cyan" if issue.code == HINT else "yellow"
+    colour = "cyan" if issue.code in HINTS else "yellow"
     before, flagged, after = _excerpt(file.document.prose.source, issue)
     fixes = ", ".join(safe(new) if new.strip() else "(delete)" for new in issue.suggestions[:3])
     place = style(f"{safe(file.name)}:{line}:{column}:", bold=True)
