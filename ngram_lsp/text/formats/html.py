@@ -29,9 +29,12 @@ _WITHIN_WORDS = frozenset(
 )
 _CODE_BLOCKS = frozenset(["pre", "script", "style", "textarea", "svg", "xmp"])
 _CODE_SPANS = frozenset(names("code kbd samp tt var math sub sup rt"))
+CODE_TAGS = "|".join(sorted(_CODE_BLOCKS | _CODE_SPANS))
 _BLOCK_START = r"<(?i:p|div|li|h[1-6]|tr|dt|dd)[\s>]"
 
-_ATTRIBUTES = r"""(?:[^<>"'{]++|"[^"<]*+"|'[^'<]*+'|\{(?:[^{}<]++|\{[^{}<]*+\})*+\}|["'{])*+"""
+_EXPRESSION = r"\{(?:[^{}<]++|\{[^{}<]*+\})*+\}"
+_VALUE = "|".join(rf"{q}[^{q}<]*+{q}|{q}[^{q}\n]{{0,500}}+{q}(?=[\s/>])" for q in "\"'")
+_ATTRIBUTES = rf"""(?:[^<>"'{{]++|{_VALUE}|{_EXPRESSION}|["'{{])*+"""
 _TAG = rf"<(?P<closing>/?)(?P<tag>[A-Za-z][\w.:-]*+)(?=[\s/>]){_ATTRIBUTES}>"
 
 
@@ -65,7 +68,10 @@ def _entity(reader: Reader, match: Match) -> int:
 
 ENTITY = (r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,31});", _entity)
 TAGS = (
-    (r"<!--", comment_until("-->")),
+    (r"<!(?=--)", comment_until("-->")),
+    (r"<!\[CDATA\[", gap_until(r"\]\]>")),
+    (r"<\?(?:php|=)", gap_until(r"\?>")),
+    (r"<[!?%][^<>]*>", split),
     (_TAG, _tag),
     # A tag that is still being typed.
     (r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++=(?:"[^"<\n]*+"?|'[^'<\n]*+'?|[^\s<]*+))++""", gap),
@@ -78,9 +84,6 @@ TAGS = (
 )
 _INLINE = Rules(
     *TAGS,
-    (r"<!\[CDATA\[", gap_until(r"\]\]>")),
-    (r"<\?(?:php|=)", gap_until(r"\?>")),
-    (r"<[!?%][^<>]*>", split),
     (r"</?[A-Za-z][\w:-]*+", gap),
     *maths.TEX,
     (maths.DISPLAY, gap),

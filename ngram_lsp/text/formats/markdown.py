@@ -1,137 +1,113 @@
-"""Markdown's blocks: CommonMark and GFM, with what Pandoc, Quarto, MkDocs, MyST and MDX add."""
+"""Markdown. A CommonMark parser finds the text, and our rules read the extensions within it."""
 
-import re
 from functools import lru_cache
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
+
+import pyromark
 
 from ngram_lsp.text.block import Piece
-from ngram_lsp.text.formats import markdown_inline as inline
-from ngram_lsp.text.formats.patterns import Match, Pattern, regex
+from ngram_lsp.text.formats import markdown_extensions as extensions
+from ngram_lsp.text.formats.markdown_extensions import CODE, LESS_THAN, MARKUP, NOTE
+from ngram_lsp.text.formats.patterns import regex
 from ngram_lsp.text.formats.plain import after_unwrapped_line
-from ngram_lsp.text.formats.reader import BLANK_LINE, Reader, Rules
+from ngram_lsp.text.formats.reader import BLANK_LINE, Reader
 
-_FRONT_MATTER = regex(r"(?:---|\+\+\+)[ \t]*\n(?![ \t]*\n)")
-_FRONT_MATTER_END = regex(r"^(?:---|\+\+\+|\.\.\.)[ \t]*$")
-_SETTING = regex(r"""[ \t#\[-]|\+\+\+|\.\.\.|["']?[\w.-]+["']?[ \t]*[:=]""")
-_IN_FRONT_MATTER = -1
-
-_RULE = r"(?:[-*_=][ \t]*+){3,}+$"
-_FENCE = r"(?:`{3,}+(?=[^`\n]*+$)|~{3,}+)"
-_LINE = regex(
-    rf"""
-    (?P<quote>(?:[ \t]*+>[ ]?)*+) (?P<indent>[ \t]*+)
-    (?P<item>(?:(?!{_RULE})(?:[-*+:]|\d{{1,9}}[.)]|\[\^[^\]\s]++\]:)
-                (?:[ \t]++|$)(?:>[ ]?)*+){{0,9}}+)
-    (?:\[[ xX]\](?=\s))?
-    (?: (?P<blank>$) | (?P<word>(?=[^\W_])) | (?P<fence>{_FENCE}) | (?P<heading>\#{{1,6}}(?=\s|$))
-      | (?P<rule>{_RULE}|[=-]++[ \t]*$|:::.*|\[(?i:toc)\][ \t]*$)
-      | (?P<definition>\*?\[[^\[\]\n]++\]:[ \t]*+(?:\S*+[ \t]*+(?:["'(].*)?$|(?<=\]:[ ])\#.*))
-      | (?P<admonition>(?:!!!|\?\?\?\+?)[ ].*|===[ ]".*)
-      | (?P<other>) )
-    """,
-    re.VERBOSE,
+_OPTIONS = pyromark.Options
+_PARSER = pyromark.Markdown(
+    options=_OPTIONS.ENABLE_TABLES | _OPTIONS.ENABLE_FOOTNOTES | _OPTIONS.ENABLE_TASKLISTS
 )
-_INTERRUPTION = rf"$|[-*+:][ \t]|\#{{1,6}}\s|{_FENCE}|{_RULE}|[=-]++[ \t]*$|:::|\[\^[^\]\s]++\]:"
-# Outside a list only "1." starts one, so that a year wrapped to the start of a line does not.
-_PARAGRAPH_END = {
-    (in_list, in_quote): regex(
-        rf"\n[ \t{'>' * in_quote}]*+(?:{_INTERRUPTION}|>|\||{number}[.)][ \t])"
-    )
-    for in_list, number in ((False, "1"), (True, r"\d{1,9}"))
-    for in_quote in (False, True)
-}
-_TABLE_RULE = regex(r"\n[ \t>]*+(?=[-: \t]*+\|)(?=[|: \t]*+-)[-|: \t]++$")
-_HEADING_END = regex(r"[ \t]#++[ \t]*$")
-_ADMONITION = regex(r"\{(?:note|tip|hint|warning|caution|important|danger|seealso)\}")
-_LABEL_START = regex(r"\[([^\[\]]*)\Z")
-_LABEL_END = regex(r"([^\[\]]{0,200})\](?!\(|\[[^\]])")
-_DEFINITION = regex(r"^ {0,3}\[([^\[\]]+)\]:")
+_TEXT = {"Text", "SoftBreak", "HardBreak", "Html", "InlineHtml", "FootnoteReference"}
+_SPANS = {"Emphasis", "Strong", "Link", "Image"}
+_ONLY_WORDS = regex(r"(?:[^\W\d_][^\n*_`\[<|\\]*+\n?)++\s*")
+_FOREIGN_LETTER = regex(r"[^\W\0-\x7f]")
+_ITEM = regex(r"\s*(?:[-*+]|\d+[.)]|\[\^.*?\]:)(?:[ \t]{1,4}(?=\S))?")
+_NOT_A_TAG = regex(r"!|[^\s<>][^>]{0,200}>")  # unlike a tag that is still being typed
 
 
-@lru_cache(maxsize=64)
-def _fence_end(fence: str, column: int, in_quote: bool) -> Pattern:
-    if in_quote:
-        return regex(rf"^[ \t>]*+{fence}+[ \t]*$|^(?![ \t]*>|\Z)")
-    return regex(rf"^[ \t]{{0,{column + 3}}}{fence}+[ \t]*$")
-
-
-@lru_cache(maxsize=1)
-def _defined_labels(source: str) -> set[str]:
-    return {" ".join(label.lower().split()) for label in _DEFINITION.findall(source)}
+class _Open(NamedTuple):
+    blocks: str = ""  # Markdown that opens the same items, footnote and code block again
+    directives: tuple[str, ...] = ()  # the fences of MyST's directives that hold prose
+    front_matter: bool = False
 
 
 class Markdown(Reader):
-    """`state` is the column at which the text of the innermost list item starts."""
-
     boundary = regex(rf"{BLANK_LINE}|\n(?=[-*+#] )|" + after_unwrapped_line(r"[A-Z“\"]"))
     escapes: ClassVar = {character: "\\" + character for character in "\\`*_[]<&$|~{@"}
-    prose: ClassVar[Rules] = inline.PROSE
-    cells: ClassVar[Rules] = inline.CELLS
-    code_indent: ClassVar[float] = 4
+    rules = extensions.INLINE
 
     def read(self, position: int) -> None:
-        if self.state is None or self.state == _IN_FRONT_MATTER:
-            position = self._front_matter()
-        source = self.source
-        while position < len(source) and (line := _LINE.match(source, position)):
-            position = line.end() + 1 if line.lastgroup == "blank" else self.block(line)
+        if self.state is None or self.state.front_matter:
+            position, is_open = extensions.front_matter(self.source, bool(self.state))
+            self.state = _Open(front_matter=is_open)
+            self.comment(0, position)
+        edges = [len(self.source)]
+        if self.state.blocks or not _ONLY_WORDS.fullmatch(self.source, position):
+            edges += self._mask_markup(position)
+        for end in sorted(edges):
+            if end > position:
+                position = self.paragraph(self.rules, position, end)
 
-    def _front_matter(self) -> int:
-        # If it is never closed, it ends at the first paragraph that does not look like settings.
-        opening = (_SETTING if self.state else _FRONT_MATTER).match(self.source)
-        start = opening.end() if opening and not self.state else 0
-        closing = opening and _FRONT_MATTER_END.search(self.source, start)
-        self.state = _IN_FRONT_MATTER if opening and not closing else 0
-        return self.comment(0, closing.end() if closing else len(self.source)) if opening else 0
+    def stand_in(self, text: str) -> str:
+        """Text of the same length for the parser, which counts bytes."""
+        text = text if text.isascii() else _FOREIGN_LETTER.sub("x", text)
+        return text.encode("ascii", "replace").decode()
 
-    def block(self, line: Match) -> int:
-        """Read the block that starts on this line, and say where it ends."""
-        kind, start = line.lastgroup, line.end()
-        quote, spaces, item = line.group("quote", "indent", "item")
-        indent = len(spaces.expandtabs(4))
-        if indent >= self.state + self.code_indent:
-            return self.line_end(start) + 1
-        self.state = len((spaces + item).expandtabs(4)) if item else min(self.state, indent)
-        if kind == "word" or kind == "other":
-            return self._text(start, bool(quote) or ">" in item)
-        end = self.line_end(start)
-        if kind == "heading":
-            closing = _HEADING_END.search(self.source, start, end)
-            return max(end, self.paragraph(self.prose, start, closing.start() if closing else end))
-        if kind == "fence" and not _ADMONITION.match(self.source, start):
-            return self.skip_past(
-                _fence_end(line["fence"], max(self.state, indent), bool(quote)), end
-            )
-        if kind == "fence":
-            return self._admonition(line["fence"], end)
-        if kind == "admonition":
-            self.state = indent + 4
-        return self.comment(line.start(), end) + 1
-
-    def _admonition(self, fence: str, start: int) -> int:
-        """MyST fences prose as well as code. Only its first paragraph can be told from code."""
-        closer = _fence_end(fence, self.state, False)
-        end = min(self.find(closer, start), self.find(_PARAGRAPH_END[False, False], start))
-        return self.skip_past(closer, self.paragraph(self.prose, start, end))
-
-    def _text(self, start: int, in_quote: bool) -> int:
-        ending = _PARAGRAPH_END[self.state > 0, in_quote]
-        end, rules = self.find(ending, start), self.prose
-        if self.source.find("|", start, end) >= 0 and (
-            self.source[start] == "|" or _TABLE_RULE.match(self.source, self.line_end(start))
-        ):
-            rules = self.cells
-            if rule := _TABLE_RULE.match(self.source, end):
-                end = self.find(ending, rule.end())
-        reached = self.paragraph(rules, start, end)
-        return end + 1 if reached == end else reached
+    def _mask_markup(self, position: int) -> list[int]:
+        """Leave only text in `source`, note what stays open, and give the edges of the blocks."""
+        text, directives = extensions.as_commonmark(self.source[position:], self.state.directives)
+        text = self.state.blocks + self.stand_in(text)
+        shift, end = position - len(self.state.blocks), len(self.source.rstrip())
+        masked = [*MARKUP * end, *self.source[end:]]
+        edges, still_open, in_code = [], "", False
+        for event, span in _PARSER.events_with_range(text):
+            kind, content = _unwrap(event)
+            first, last = span["start"] + shift, span["end"] + shift
+            tag, details = _unwrap(content) if kind in ("Start", "End") else (None, None)
+            if tag and tag not in _SPANS:
+                edges += first, last
+                in_code = kind == "Start" and tag == "CodeBlock"
+                if kind == "Start" and last == len(self.source):
+                    still_open += _opening(tag, details, text, span["start"])
+            elif content == "<" and not in_code and _NOT_A_TAG.match(text, span["end"]):
+                masked[first] = LESS_THAN
+            elif kind in _TEXT and not in_code:
+                first -= self.source.endswith("\\", 0, first)
+                masked[first:last] = self.source[first:last]
+            elif kind == "Code" or (tag and extensions.OPAQUE.fullmatch(self.source, first, last)):
+                masked[first:last] = CODE * (last - first)
+            elif tag == "Image":
+                masked[first], masked[last - 1] = NOTE
+        self.source = "".join(masked)
+        self.state = _Open(still_open, directives, self.state.front_matter)
+        return edges
 
     @classmethod
     def protect(cls, source: str, edit: Piece) -> Piece | None:
         """The text of a link like `[this]` is also the key to its address."""
-        start = edit[0]
-        head = _LABEL_START.search(source, max(start - 200, 0), start)
-        if head and (tail := _LABEL_END.match(source, start)):
-            label = " ".join((head[1] + tail[1]).lower().split())
-            return None if label in _defined_labels(source) else edit
-        return edit
+        start = source.rfind("[", max(edit[0] - 200, 0), edit[0])
+        link = regex(r"\[([^\[\]]{0,400})\](?!\(|\[[^\]])").match(source, max(start, 0))
+        is_key = link and link.end() > edit[0] and _key(link[1]) in _defined_keys(source)
+        return None if is_key else edit
+
+
+def _unwrap(variant: Any) -> tuple[str, Any]:
+    """The name of one of the parser's events or tags, and what it holds."""
+    return (variant, None) if isinstance(variant, str) else variant.popitem()
+
+
+def _opening(block: str, details: object, text: str, start: int) -> str:
+    """Markdown that opens this block again, if it is of a kind that outlasts a blank line."""
+    if block in ("Item", "FootnoteDefinition") and (item := _ITEM.match(text, start)):
+        line = text[text.rfind("\n", 0, item.end()) + 1 : item.end()]
+        return line.ljust(len(line.rstrip()) + 1) + "#\n\n" if len(line) < 100 else ""
+    is_fenced = block == "CodeBlock" and details != "Indented"
+    return text[text.rfind("\n", 0, start) + 1 : text.find("\n", start) + 1] if is_fenced else ""
+
+
+def _key(label: str) -> str:
+    return " ".join(label.lower().split())
+
+
+@lru_cache(maxsize=1)
+def _defined_keys(source: str) -> set[str]:
+    return set(map(_key, regex(r"^ {0,3}\[([^\[\]]+)\]:").findall(source)))

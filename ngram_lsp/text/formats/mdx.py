@@ -1,29 +1,30 @@
 """MDX: Markdown with JavaScript's imports, expressions and components."""
 
-import math
-
-from ngram_lsp.text.formats import markdown_inline as inline
 from ngram_lsp.text.formats.markdown import Markdown
+from ngram_lsp.text.formats.markdown_extensions import INLINE, JSX_COMMENT
 from ngram_lsp.text.formats.patterns import Match, regex
-from ngram_lsp.text.formats.reader import Rules, gap, split
+from ngram_lsp.text.formats.reader import Reader, Rules, gap, split
 
-_STATEMENT = regex(r"(?:import|export)[ {*]")
+_INDENTATION = regex(r"(\n|\A)([ \t]++)")
 # Code may hold blank lines, so it lasts until one is followed by something that is not code.
 _STATEMENT_END = regex(r"\n[ \t]*\n(?=[^\s})\]])|\A(?=[^\s})\]])")
-_EXPRESSIONS = (
-    inline.JSX_COMMENT,
-    (r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}", gap),
-    (r"\{[^\s{}]*", gap),
-    (r"</?>", split),
-)
+
+
+def _statement(reader: Reader, match: Match) -> int:
+    return reader.skip_past(_STATEMENT_END, match.end())
 
 
 class Mdx(Markdown):
-    prose = Rules(*_EXPRESSIONS, *inline.PROSE.rules)
-    cells = Rules(*_EXPRESSIONS, *inline.CELLS.rules)
-    code_indent = math.inf
+    rules = Rules(
+        *((rf"{word}(?<![^\n]{word})[ {{*]", _statement) for word in ("import", "export")),
+        JSX_COMMENT,
+        (r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}", gap),
+        (r"\{[^\s{}]*", gap),
+        (r"</?>", split),
+        *INLINE.rules,
+    )
 
-    def block(self, line: Match) -> int:
-        if _STATEMENT.match(self.source, line.start()):
-            return self.skip_past(_STATEMENT_END, line.start() + 1)
-        return super().block(line)
+    def stand_in(self, text: str) -> str:
+        """MDX has neither indented code nor blocks of HTML."""
+        flush = _INDENTATION.sub(lambda line: line[2][1 - len(line[1]) :] + "\n", text)
+        return super().stand_in(flush.replace("<", "?"))

@@ -103,18 +103,20 @@ class Reader:
                 self.blocks.append(Block(text, pieces))
             self.pieces = []
 
-    def interrupt(self, position: int) -> None:
+    def interrupt(self, position: int) -> int:
         """Start a note. A sentence that it interrupts gets a gap on either side of the break."""
         self._mid_sentence = bool(self.pieces) and not self.pieces[-1][2].endswith((".", "!", "?"))
         if self._mid_sentence:
             self.put(position, position, " " + GAP)
         self.end_paragraph()
+        return position
 
-    def resume(self, position: int) -> None:
+    def resume(self, position: int) -> int:
         """Go back to a sentence that was interrupted."""
         self.end_paragraph()
         if self._mid_sentence:
             self.put(position, position, GAP + " ")
+        return position
 
     def skip_past(self, closer: Pattern, position: int) -> int:
         """Leave out everything through the next `closer`, in whichever passage that is."""
