@@ -25,7 +25,7 @@ _LONGEST_TRIAL = 100_000  # characters that may be read again just to try out on
 _PROBE = "q"  # no accent before it or after it makes another letter of it
 _PLAIN_WORDS = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
 _LAST_WORD = re.compile(r"[\w'’]*\Z")
-_OPAQUE = re.compile(rf"://|\bwww\.|\w@|^[(\[]?[.~]*/\w|{GAP}[\w'’]*\Z")
+_OPAQUE = re.compile(rf"`|://|\bwww\.|\w@|^[(\[]?[.~]*/\w|{GAP}[\w'’]*\Z")
 _NEARBY = 300  # characters before the cursor in which a word or an address can start
 
 
@@ -57,6 +57,7 @@ class Prose:
         self._starts, self._firsts = array("q", [0]), array("q", [0])
         self._with_directives = 0
         self._silences: Silences | None = None
+        self._last_cursor: dict[int, Cursor | None] = {}
         self._replace(0, 0, list(passages.read_all(source, format, self._macros)))
 
     def edit(self, start: int, end: int, text: str) -> Splice:
@@ -97,18 +98,9 @@ class Prose:
 
     def cursor(self, offset: int) -> Cursor | None:
         """What comes before a letter typed at `offset`, or None if it would not be prose."""
-        low, high = self._window(offset, offset)
-        position, paragraph = self._starts[low], self._firsts[low]
-        for passage in self._reread(low, high, (offset, offset, _PROBE)):
-            if offset < position + len(passage.text):
-                for number, block in enumerate(self._blocks(passage), paragraph):
-                    typed = block.before(offset - position)
-                    if typed is not None and typed.endswith(_PROBE):
-                        return self._cursor(offset, number, typed[:-1], block.text != _PROBE)
-                break
-            position += len(passage.text)
-            paragraph += len(passage.paragraphs)
-        return None
+        if offset not in self._last_cursor:  # the menu and the ghost text each ask
+            self._last_cursor = {offset: self._probe(offset)}
+        return self._last_cursor[offset]
 
     def is_silenced(self, offset: int, code: str) -> bool:
         """Whether a comment directive turns this kind of finding off at a source offset."""
@@ -137,8 +129,22 @@ class Prose:
         self._passages[low:high] = fresh
         _respace(self._starts, low, high, [len(new.text) for new in fresh])
         _respace(self._firsts, low, high, [len(new.paragraphs) for new in fresh])
-        self._silences = None
+        self._silences, self._last_cursor = None, {}
         return Splice(first + head, last - first - head - tail, added[head : len(added) - tail])
+
+    def _probe(self, offset: int) -> Cursor | None:
+        low, high = self._window(offset, offset)
+        position, paragraph = self._starts[low], self._firsts[low]
+        for passage in self._reread(low, high, (offset, offset, _PROBE)):
+            if offset < position + len(passage.text):
+                for number, block in enumerate(self._blocks(passage), paragraph):
+                    typed = block.before(offset - position)
+                    if typed is not None and typed.endswith(_PROBE):
+                        return self._cursor(offset, number, typed[:-1], block.text != _PROBE)
+                break
+            position += len(passage.text)
+            paragraph += len(passage.paragraphs)
+        return None
 
     def _cursor(self, offset: int, paragraph: int, before: str, has_text: bool) -> Cursor | None:
         nearby = before[-_NEARBY:].rpartition(" ")[2]
