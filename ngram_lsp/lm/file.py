@@ -15,7 +15,7 @@ import numpy as np
 
 from ngram_lsp.arrays import Array
 from ngram_lsp.errors import UserError
-from ngram_lsp.files import replacing
+from ngram_lsp.files import Output
 
 Sections = Mapping[str, Mapping[str, Array]]
 
@@ -86,7 +86,7 @@ def write_sections(
         return _PREAMBLE.pack(MAGIC, VERSION, len(text), zlib.crc32(text)) + text
 
     start = len(header())
-    with replacing(path, mode) as file:
+    with MODEL_FILE.writing(path, mode) as file:
         file.truncate(start + size)
         for section, stream in streams.items():
             for name, piece in stream.pieces:
@@ -107,6 +107,9 @@ def damaged(path: Path) -> UserError:
 def is_model_file(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(MAGIC)) == MAGIC
+
+
+MODEL_FILE = Output("a model", is_model_file)
 
 
 def read_sections(path: Path) -> tuple[dict[str, Any], Sections]:

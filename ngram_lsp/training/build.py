@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ngram_lsp.files import OWNER_ONLY
-from ngram_lsp.lm.file import Sections
+from ngram_lsp.lm.file import MODEL_FILE, Sections
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
 from ngram_lsp.lm.resources import Budget
@@ -73,6 +73,7 @@ def build_model(
     """A model of all the text, with every table that completion and checking use."""
     from ngram_lsp.training.tables import learn_tables  # imports SciPy
 
+    MODEL_FILE.destination(path)  # refuse before the work, not after it
     sample = _Sample()
     corpus, sections = read_prose(sample.watching(documents), options, Language(), held_out)
     corpus.release_splitter()

@@ -16,7 +16,7 @@ from ngram_lsp.arrays import Array, Ints
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.counting import Counts, count_words, stretches
 from ngram_lsp.lm.estimate import Estimation
-from ngram_lsp.lm.file import Sections, Stream
+from ngram_lsp.lm.file import MODEL_FILE, Sections, Stream
 from ngram_lsp.lm.fitting import HeldOut
 from ngram_lsp.lm.model import COUNTS, Model, write_model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
@@ -165,6 +165,7 @@ def build_ngrams(
     abbreviations: Collection[str] = (),
 ) -> None:
     """A model file of n-grams alone."""
+    MODEL_FILE.destination(path)  # refuse before the work, not after it
     corpus = read_corpus(
         documents, options, splitter_for(reading, abbreviations), held_out=held_out
     )
