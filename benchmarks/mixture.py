@@ -11,24 +11,26 @@ from pathlib import Path
 import numpy as np
 
 from ngram_lsp.lm.model import BUNDLED, Model
-from ngram_lsp.markers import START_ID, UNKNOWN_ID
+from ngram_lsp.markers import START_ID
 from ngram_lsp.model import classes, feedforward, topics
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
-from ngram_lsp.prediction.background import Background
-from ngram_lsp.prediction.components import COMPONENTS
-from ngram_lsp.prediction.mixture import Prediction, Weights, blocks, evidence_for
+from ngram_lsp.prediction.components import components_of
+from ngram_lsp.prediction.history import History
+from ngram_lsp.prediction.mixture import Mixture
+from ngram_lsp.prediction.predictor import Predictor, blocks
+from ngram_lsp.prediction.reranker import Prediction
 from ngram_lsp.training.build import personal_in_memory
 
 STEPS = {
     "words": "Word 4-gram alone",
     classes.SECTION: "+ class 5-gram",
-    "draft after": "+ document phrases",
-    "draft rates": "+ document word rates",
+    "cache ": "+ document phrases",
+    "short cache": "+ document word rates",
     topics.SECTION: "+ topic vectors",
     feedforward.SECTION: "+ window model, in their place",
     "gate": "+ gate",
-    "judge": "+ judge",
+    "reranker": "+ reranker",
     "personal": "+ personal model",
 }
 
@@ -43,25 +45,28 @@ def measure(base, path, absent):
     base = replace(base, sections={k: v for k, v in base.sections.items() if k not in absent})
     history = documents(path.with_suffix(".history.txt"))
     models = Models(base, [] if "personal" in absent else [personal_in_memory(base, history)])
-    weights = replace(Weights.of(models), **dict.fromkeys({"gate", "judge"} & set(absent)))
+    predictor = Predictor(models)
+    weights = replace(predictor.weights, **dict.fromkeys({"gate", "reranker"} & set(absent)))
     unused = (*absent, "base ") if classes.SECTION in absent else absent
-    used = np.array([not name.startswith(unused) for name in COMPONENTS])
-    is_word = models.part(Background).is_word
+    unused += ("medium cache", "long cache") if "short cache" in absent else ()
+    is_word = predictor.rates.is_word
     for paragraphs in documents(path):
         draft = Draft(models, paragraphs)
         spaced = (draft.starts > np.roll(draft.ends, 1)) | (np.roll(draft.ids, 1) == START_ID)
         counted = spaced & is_word.take(draft.ids, mode="clip")
         for block in blocks(len(draft.ids)):
-            evidence = evidence_for(models, draft.ids, draft.size, block)
-            evidence.starting_weights *= used
-            prediction, tokens = Prediction(evidence, weights), draft.ids[block]
+            context = predictor.context(History.of(draft), draft.size, block)
+            components = components_of(context)
+            for name, component in components.items():
+                component.prior = component.prior * (not name.startswith(unused))
+            prediction = Prediction(Mixture(context, components, weights), weights.reranker)
+            tokens = draft.ids[block]
             offered = prediction.of_shortlist * is_word.take(prediction.shortlist, mode="clip")
             best = np.take_along_axis(prediction.shortlist, np.argsort(-offered)[:, :3], axis=1)
             right = best == tokens[:, None]
-            asked = np.column_stack([tokens, np.full(len(tokens), UNKNOWN_ID)])
-            own, unknown = prediction.probability(asked, evidence.probabilities(asked)).T
+            probability = 10 ** prediction.scores(tokens).log10
             # Words that the base lacks would favour the rows that cannot predict them at all.
-            probability = np.where(tokens < models.base_size, np.where(own, own, unknown), np.nan)
+            probability = np.where(tokens < models.base_size, probability, np.nan)
             yield np.column_stack([right[:, 0], right.any(axis=1), probability])[counted[block]]
 
 

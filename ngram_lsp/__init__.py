@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from ngram_lsp.errors import UserError
 
 __version__ = "0.1.0"
-__all__ = ["LanguageModel", "UserError", "check", "complete", "load", "score", "train"]
+__all__ = ["LanguageModel", "UserError", "check", "complete", "load", "phrase", "score", "train"]
 
 if TYPE_CHECKING:
-    from ngram_lsp.api import LanguageModel, check, complete, load, score, train
+    from ngram_lsp.api import LanguageModel, check, complete, load, phrase, score, train
 else:
     # On first use, so that starting a command does not import everything.
     def __getattr__(name):

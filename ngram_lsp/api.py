@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from ngram_lsp.completion.menu import Suggestion
+from ngram_lsp.completion.phrases import Phrase
 from ngram_lsp.corpus_files import Sources, is_corpus_file, require_existing
 from ngram_lsp.document import Document
 from ngram_lsp.engine import Engine
@@ -91,6 +92,11 @@ class LanguageModel:
         """The next words, best first. `text` ends at the cursor; `language` is its format."""
         menu = Document(self._workspace, text, None, language).menu(len(text), limit)
         return menu.suggestions if menu else []
+
+    def phrase(self, pattern: str, *, limit: int = 10) -> list[Phrase]:
+        """Ways to fill a pattern, best first: `?` is one word, and `[a b]` a choice."""
+        workspace = self._workspace
+        return workspace.engine().completer.phrases(pattern, workspace.preferences(None), limit)
 
     def check(self, text: str | Path, *, language: str | None = None) -> list[Issue]:
         """The findings, in order. A file is checked under its project's settings."""
@@ -176,6 +182,11 @@ def score(text: Text, *, pretokenized: bool = False) -> ScoredText:
 def complete(text: str, *, limit: int = 10, language: str | None = None) -> list[Suggestion]:
     """`load().complete(...)`."""
     return load().complete(text, limit=limit, language=language)
+
+
+def phrase(pattern: str, *, limit: int = 10) -> list[Phrase]:
+    """`load().phrase(...)`."""
+    return load().phrase(pattern, limit=limit)
 
 
 def check(text: str | Path, *, language: str | None = None) -> list[Issue]:

@@ -1,11 +1,10 @@
 """Small models, and typing at a cursor marked `‸`."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from ngram_lsp.completion.ghost import continuation
-from ngram_lsp.completion.menu import complete
+from ngram_lsp.completion.completer import Completer
 from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.lm.options import NgramOptions
@@ -46,13 +45,28 @@ def at_cursor(text, models):
     return Draft(models or english(), prose.paragraphs), prose.cursor(text.index("‸"))
 
 
+@lru_cache(maxsize=4)
+def completer(models):
+    return Completer(models)
+
+
+def complete(draft, cursor, preferences=Preferences()):  # noqa: B008
+    return completer(draft.models).menu(draft, cursor, preferences)
+
+
+def score(draft):
+    return completer(draft.models).score(draft)
+
+
 def menu(text, models=None, **preferences):
     suggestions = complete(*at_cursor(text, models), Preferences(**preferences)).suggestions
     return [suggestion.word for suggestion in suggestions]
 
 
-def ghost(text, models=None, selected=None, **preferences):
-    found = continuation(*at_cursor(text, models), Preferences(**preferences), selected)
+def ghost(text, models=None, selected=None, insist=False, **preferences):
+    draft, cursor = at_cursor(text, models)
+    ask = completer(draft.models).ghost
+    found = ask(draft, cursor, Preferences(**preferences), selected, insist)
     return found and found.text
 
 

@@ -9,6 +9,7 @@ from ngram_lsp.arrays import Ints
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import shape_of
+from ngram_lsp.prediction.history import History
 from ngram_lsp.text.block import Cursor
 from ngram_lsp.text.chunks import CLOSE_QUOTE, ELLIPSIS, is_word, split_chunk
 from ngram_lsp.text.tokens import Tokenizer
@@ -16,21 +17,10 @@ from ngram_lsp.text.tokens import Tokenizer
 _SPACE_MUST_FOLLOW = frozenset({*".,;:!?)]%", CLOSE_QUOTE, ELLIPSIS})
 
 
-class History(NamedTuple):
-    """The tokens to predict from, ending with the context."""
-
-    ids: Ints
-    shapes: Ints
-
-    def then(self, word: int, form: str) -> "History":
-        return History(
-            np.append(self.ids, np.int32(word)), np.append(self.shapes, np.uint8(shape_of(form)))
-        )
-
-
 class Caret(NamedTuple):
     typed: str
     history: History
+    before: str  # the paragraph up to the half-typed word
     after: str  # the rest of the paragraph
 
 
@@ -42,7 +32,7 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
     if not is_word(key):
         return None
     typed = chunk[word_start:]
-    stem = cursor.before.removesuffix(typed)
+    before = stem = cursor.before.removesuffix(typed)
     start = resume = int(draft.bounds[cursor.paragraph])
     after = ""
     if cursor.in_paragraph:
@@ -62,12 +52,10 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
     if not typed and not stem.endswith(" ") and keys[forms[-1]] in _SPACE_MUST_FOLLOW:
         return None
     ids = np.array([draft.id(key) for key in keys], np.int32)[forms]
-
-    def arranged(whole: Ints, own: Ints) -> Ints:
-        # What follows the cursor was written too, so it counts, as the oldest text.
-        return np.concatenate([whole[resume:], whole[:start], own])
-
-    return Caret(typed, History(arranged(draft.ids, ids), arranged(draft.shapes, shapes)), after)
+    # What follows the cursor was written too, so it counts, as the oldest text.
+    whole = History.of(draft)
+    history = History.joined(whole.part(resume, None), whole.part(0, start), History(ids, shapes))
+    return Caret(typed, history, before, after)
 
 
 @lru_cache(maxsize=2)

@@ -3,18 +3,24 @@
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints
-from ngram_lsp.completion.caret import History
 from ngram_lsp.markers import START, START_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import Shape
 from ngram_lsp.model.models import Models
+from ngram_lsp.prediction.history import History
 from ngram_lsp.text.chunks import OPEN_QUOTE
 
 _RECENT = 5000  # tokens of the draft that show the writer's habits
 _BASE_USES, _MODEL_USES = 3, 1.5  # how many of the writer's own uses the wider evidence is worth
+# How likely a typed letter is to have the case that it has, where the word's usual one differs.
+_LOWER_FOR_NAME = 0.1  # writers leave capitals to the menu
+_STRAY_CAPITAL, _STRAY_CAPITAL_IN_TITLE = 0.01, 0.2
+_CAPITALISED_HERE = 0.4  # added to the share of a word that the draft has capitalised
+# Shares of capitals from which a word gets one: at all, by the draft's example, after a name.
+_SOMETIMES, _BY_EXAMPLE, _IN_NAME = 0.1, 0.15, 0.12
 
 
-def _capital_shares(models: Models) -> Floats:
+def capital_shares(models: Models) -> Floats:
     """How likely each word is to have capitals inside a sentence; last, a word new to all."""
     lexicon = models.lexicon
     shares = np.full(models.size + 1, 0.5, np.float32)
@@ -31,9 +37,8 @@ def _capital_shares(models: Models) -> Floats:
 class Casing:
     """For the word that follows a history."""
 
-    def __init__(self, draft: Draft, history: History) -> None:
-        self._draft, self._history = draft, history
-        self._shares = draft.models.part(_capital_shares)
+    def __init__(self, draft: Draft, history: History, capital_shares: Floats) -> None:
+        self._draft, self._history, self._shares = draft, history, capital_shares
         self._ids, self._shapes = ids, shapes = history.ids[-_RECENT:], history.shapes[-_RECENT:]
         quote, colon = draft.id(OPEN_QUOTE), draft.id(":")
         before = np.concatenate([[START_ID], ids[:-1]])
@@ -54,9 +59,10 @@ class Casing:
             return np.ones(len(words), np.float32)
         shares = self._shares.take(words, mode="clip")
         if typed[0].islower():
-            return 1 - 0.9 * shares  # writers leave capitals to the menu, too
-        shares[np.isin(words, self._ids[self._capitals], kind="table")] += 0.4
-        return np.clip(shares, 0.2 if self._capitals[-2:].any() else 0.01, 1)
+            return 1 - (1 - _LOWER_FOR_NAME) * shares
+        shares[np.isin(words, self._ids[self._capitals], kind="table")] += _CAPITALISED_HERE
+        least = _STRAY_CAPITAL_IN_TITLE if self._capitals[-2:].any() else _STRAY_CAPITAL
+        return np.clip(shares, least, 1)
 
     def form(self, word: int, typed: str) -> str:
         form = key = self._draft.word(word)
@@ -80,18 +86,20 @@ class Casing:
         if word >= self._draft.models.size:
             return bool(self._history.shapes[self._history.ids == word].astype(bool).mean() > 0.5)
         share = float(self._shares[word])
-        if share < 0.1 and word not in self._capitalised_words:
+        if share < _SOMETIMES and word not in self._capitalised_words:
             return False
         uses = np.flatnonzero((self._ids == word) & self._inside)
         capitals = self._capitals[uses]
         share = (share * _MODEL_USES + np.count_nonzero(capitals)) / (_MODEL_USES + len(uses))
         after_same_word = capitals[self._ids[uses - 1] == self._ids[-1]]
-        if len(after_same_word) and (share > 0.15 or self._capitals[-1]):
+        if len(after_same_word) and (share > _BY_EXAMPLE or self._capitals[-1]):
             return bool(after_same_word[-1])
         # Names come in runs, and so do the words of a title.
         before = self._draft.word(self._ids[-1])
         in_name = self._capitals[-1] and self._shapes[-1] == Shape.TITLE
-        return bool(share > (0.12 if in_name and len(before) > 1 and "'" not in before else 0.5))
+        return bool(
+            share > (_IN_NAME if in_name and len(before) > 1 and "'" not in before else 0.5)
+        )
 
     def _with_capitals(self, word: int) -> str:
         draft, models = self._draft, self._draft.models

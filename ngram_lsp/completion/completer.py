@@ -1,31 +1,72 @@
 """What the editors and the command line ask of the mixture."""
 
-from ngram_lsp.completion import ghost, insight, menu
+from ngram_lsp.completion import ghost, insight, phrases
+from ngram_lsp.completion.caret import caret_at
+from ngram_lsp.completion.menu import Choices, Menu, Suggester
+from ngram_lsp.completion.phrases import Phrase
+from ngram_lsp.lm.options import Progress, no_progress
 from ngram_lsp.lm.table import Scores
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
+from ngram_lsp.prediction.history import History
+from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.block import Cursor
 
 
 class Completer:
-    def __init__(self, models: Models) -> None:
-        self._models = models
+    """Drafts must be under the same models."""
 
-    def menu(
-        self, draft: Draft, cursor: Cursor, preferences: Preferences, limit: int = 10
-    ) -> menu.Menu:
-        return menu.complete(draft, cursor, preferences, limit)
+    def __init__(self, models: Models) -> None:
+        self._predictor = Predictor(models)
+        self._suggester = Suggester(self._predictor)
+
+    def menu(self, draft: Draft, cursor: Cursor, preferences: Preferences, limit: int = 10) -> Menu:
+        if (caret := caret_at(draft, cursor)) is None:
+            return Menu("", [])
+        choices = self._suggester.at(draft, caret, preferences)
+        return Menu(caret.typed, choices.best(caret.typed, limit))
 
     def ghost(
-        self, draft: Draft, cursor: Cursor, preferences: Preferences, selected: str | None = None
+        self,
+        draft: Draft,
+        cursor: Cursor,
+        preferences: Preferences,
+        selected: str | None = None,
+        insist: bool = False,
     ) -> ghost.Ghost | None:
-        return ghost.continuation(draft, cursor, preferences, selected)
+        """`selected` is the menu's highlighted item, which the text then extends.
+
+        With `insist`, it does so by the likeliest next word even if that is unlikely.
+        """
+        if (caret := caret_at(draft, cursor)) is None or caret.after[:1].isalnum():
+            return None
+        choices = self._suggester.at(draft, caret, preferences)
+        return ghost.continuation(choices, caret, selected, insist)
 
     def explain(
         self, draft: Draft, paragraph: int, offset: int, preferences: Preferences
     ) -> insight.Insight | None:
-        return insight.explain(draft, paragraph, offset, preferences)
+        """The word at an offset into a paragraph, as `score` sees it."""
+        if (token := insight.word_at(draft, paragraph, offset)) is None:
+            return None
+        history = History.of(draft).part(0, token)
+        before = draft.paragraphs[paragraph][: draft.starts[token]]
+        choices = Choices(self._suggester, draft, history, before, preferences)
+        return insight.explain(draft, token, choices)
 
-    def score(self, draft: Draft) -> Scores:
-        return insight.score(draft)
+    def alternatives(
+        self, draft: Draft, paragraph: int, offset: int, preferences: Preferences, limit: int = 8
+    ) -> phrases.Alternatives | None:
+        """The words that fit in the place of the one at an offset, by the text on both sides."""
+        if (token := insight.word_at(draft, paragraph, offset)) is None:
+            return None
+        return phrases.alternatives(self._suggester, draft, token, preferences, limit)
+
+    def phrases(self, pattern: str, preferences: Preferences, limit: int = 10) -> list[Phrase]:
+        """Ways to fill a pattern, best first: `?` is one word, and `[a b]` a choice."""
+        return phrases.look_up(self._suggester, pattern, preferences)[:limit]
+
+    def score(self, draft: Draft, progress: Progress = no_progress) -> Scores:
+        """Each token of the draft, given the tokens before it. `<s>` scores zero."""
+        return self._predictor.score(History.of(draft), draft.size, progress)

@@ -1,22 +1,15 @@
 """Ghost text: the next few words, when they are probably right in full."""
 
-from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from ngram_lsp.completion.caret import caret_at
-from ngram_lsp.completion.menu import Choices, Suggestion, choices_after
-from ngram_lsp.model.draft import Draft
-from ngram_lsp.preferences import Preferences
-from ngram_lsp.text.block import Cursor
-from ngram_lsp.text.tokens import is_word
+from ngram_lsp.completion.caret import Caret
+from ngram_lsp.completion.menu import Choices, Suggestion
 
 MOST_WORDS = 8
 
-# A text's merit is the probability that all of it is right, plus this for each further word.
-_WORD_WORTH = 0.31
-_LEAST_MERIT = 0.517
-_LEAST_PROBABILITY = 0.22
+_LEAST_PROBABILITY = 0.5  # of the whole text
+_LEAST_FURTHER = 0.8  # of each word after the first, which stakes those before it too
+_FEWEST_LETTERS = 2  # accepting costs a key
 
 
 class Ghost(NamedTuple):
@@ -25,40 +18,28 @@ class Ghost(NamedTuple):
 
 
 def continuation(
-    draft: Draft, cursor: Cursor, preferences: Preferences, selected: str | None = None
+    choices: Choices, caret: Caret, selected: str | None, insist: bool
 ) -> Ghost | None:
-    """`selected` is the item that the editor's menu has highlighted; the text then extends it."""
-    caret = caret_at(draft, cursor)
-    if caret is None or caret.after[:1].isalnum():
+    given = selected or caret.typed
+    word, probability = Suggestion(selected, 1.0) if selected else _likeliest(choices, caret.typed)
+    # Ghost text can only add; mending a capital or a slip is left to the menu.
+    if probability < _LEAST_PROBABILITY or not word.startswith(given):
         return None
-    choices = choices_after(draft, caret.history, preferences)
-    if selected is None:
-        best = choices.best(caret.typed, 1)
-        # Ghost text can only add; mending a capital or a slip is left to the menu.
-        if not best or not best[0].word.startswith(caret.typed):
-            return None
-        first = Suggestion(best[0].word, best[0].probability / choices.mass(caret.typed))
-    else:
-        first = Suggestion(selected, 1.0)
-    steps = list(islice(_likeliest_run(choices, first), MOST_WORDS))
-    if not steps or steps[-1].probability + _WORD_WORTH * (len(steps) - 1) < _LEAST_MERIT:
-        return None
-    words = [step.word for step in steps]
-    written = caret.after.split(maxsplit=1)[:1]
+    words, written = [word], caret.after.split(maxsplit=1)[:1]
+    while len(words) < MOST_WORDS:
+        choices, is_first = choices.then(words[-1]), words == [given]
+        least = max(_LEAST_PROBABILITY / probability, 0 if is_first else _LEAST_FURTHER)
+        if not (sequel := choices.outstanding(0 if insist and is_first else least)):
+            break
+        words.append(sequel.word)
+        probability *= sequel.probability
     if written and written[0] in words:
         del words[words.index(written[0]) :]
     text = " ".join(words)
-    return None if text in ("", caret.typed, selected) else Ghost(caret.typed, text)
+    return Ghost(caret.typed, text) if len(text) - len(given) >= _FEWEST_LETTERS else None
 
 
-def _likeliest_run(choices: Choices, first: Suggestion) -> Iterator[Suggestion]:
-    """Words for as long as each adds merit, with the probability of all those so far."""
-    words: tuple[str, ...] = ()
-    (word, probability), needed = first, _LEAST_PROBABILITY
-    while probability >= needed and is_word(word):
-        yield Suggestion(word, probability)
-        words, needed = (*words, word), max(probability - _WORD_WORTH, _LEAST_PROBABILITY)
-        sequel = choices.sequel(words)
-        if sequel is None:
-            return
-        word, probability = sequel.word, probability * sequel.probability
+def _likeliest(choices: Choices, typed: str) -> Suggestion:
+    """With its probability given that a word that begins so is being typed."""
+    ((word, probability),) = choices.best(typed, 1) or [Suggestion("", 0.0)]
+    return Suggestion(word, probability and probability / choices.mass(typed))

@@ -1,29 +1,16 @@
-"""What the mixture makes of text that is already written."""
+"""What the mixture makes of a word that is already written."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ngram_lsp.arrays import Floats, Ints
-from ngram_lsp.completion.caret import History
 from ngram_lsp.completion.menu import Choices, Suggestion
-from ngram_lsp.lm.resources import in_parallel
-from ngram_lsp.lm.table import Scores
-from ngram_lsp.markers import START_ID, UNKNOWN_ID
+from ngram_lsp.markers import START_ID
 from ngram_lsp.model.draft import Draft
-from ngram_lsp.prediction.components import longest_match
-from ngram_lsp.prediction.mixture import (
-    Prediction,
-    Weights,
-    blocks,
-    evidence_for,
-    predict_next,
-)
-from ngram_lsp.preferences import Preferences
+from ngram_lsp.model.lexicon import TYPO
 from ngram_lsp.text.tokens import fold, is_word
 
 _ALTERNATIVES = 5
-_PARALLEL_FROM = 2000  # tokens
 
 
 class Insight(NamedTuple):
@@ -31,55 +18,31 @@ class Insight(NamedTuple):
     end: int
     word: str
     probability: float  # for a word that is new, that of any new word
-    ngram: str  # the longest run of words ending in this one that a model or the draft has
+    ngram: str  # the longest run of words ending in this one that a model or the draft has, if any
     alternatives: list[Suggestion]
+    is_known: bool  # to a model, and not as a misspelling
 
 
-def score(draft: Draft) -> Scores:
-    """Each token of the draft, given the models and the tokens before it. `<s>` scores zero."""
-    log10, order = np.zeros(len(draft.ids), np.float32), np.ones(len(draft.ids), np.int8)
-    weights = draft.models.part(Weights.of)
-
-    def judge(block: slice) -> tuple[slice, tuple[Floats, Ints]]:
-        evidence = evidence_for(draft.models, draft.ids, draft.size, block)
-        return block, _judged(Prediction(evidence, weights), draft.ids[block])
-
-    run = in_parallel if len(draft.ids) > _PARALLEL_FROM else map
-    for block, (probabilities, orders) in run(judge, blocks(len(draft.ids))):
-        order[block] = orders
-        log10[block] = np.log10(np.maximum(probabilities, 1e-30))
-    log10[draft.ids == START_ID] = 0
-    return Scores(log10, order)
-
-
-def explain(draft: Draft, paragraph: int, offset: int, preferences: Preferences) -> Insight | None:
-    """The word at an offset into a paragraph, as `score` sees it."""
+def word_at(draft: Draft, paragraph: int, offset: int) -> int | None:
+    """The token of the word at an offset into a paragraph."""
     first, stop = draft.bounds[paragraph : paragraph + 2]
     starts, ends = draft.starts[first:stop], draft.ends[first:stop]
     touching = first + np.flatnonzero((starts <= offset) & (offset <= ends))
-    tokens = [token for token in touching.tolist() if is_word(draft.word(draft.ids[token]))]
-    if not tokens:
-        return None
-    token = tokens[-1]
-    history = History(draft.ids[:token], draft.shapes[:token])
-    prediction = predict_next(draft.models, history.ids, draft.size)
-    choices = Choices(draft, history, preferences, prediction)
-    (probability,), (order,) = _judged(prediction, draft.ids[token : token + 1])
-    sentence = first + np.flatnonzero(draft.ids[first:token] == START_ID)[-1]
+    words = (token for token in touching[::-1].tolist() if is_word(draft.word(draft.ids[token])))
+    return next(words, None)
+
+
+def explain(draft: Draft, token: int, choices: Choices) -> Insight:
+    """`choices` are those after the tokens before this one."""
+    models, word, written = draft.models, int(draft.ids[token]), draft.written(token)
+    (log10,), (order,) = choices.prediction.scores(draft.ids[token : token + 1])
+    is_typo = word < models.base_size and models.lexicon.flags[word] & TYPO
+    is_known = word < models.size and not is_typo
+    sentence = np.flatnonzero(draft.ids[:token] == START_ID)[-1]
+    first = max(token + 1 - int(order), sentence + 1)
     start, end = int(draft.starts[token]), int(draft.ends[token])
-    text = draft.paragraphs[paragraph]
-    others = [
-        suggestion
-        for suggestion in choices.best("", _ALTERNATIVES + 1)
-        if fold(suggestion.word) != fold(text[start:end])
-    ]
-    ngram = text[draft.starts[max(token + 1 - int(order), sentence)] : end]
-    return Insight(start, end, text[start:end], float(probability), ngram, others[:_ALTERNATIVES])
-
-
-def _judged(prediction: Prediction, words: Ints) -> tuple[Floats, Ints]:
-    """The probability of one word at each position, and the order of the n-gram behind it."""
-    asked = np.column_stack([words, np.full(len(words), UNKNOWN_ID)])
-    components = prediction.evidence.probabilities(asked)
-    own, unknown = prediction.probability(asked, components).T
-    return np.where(own > 0, own, unknown), longest_match(components[:, 0])
+    text = draft.paragraphs[draft.paragraph_of(token)]
+    ngram = text[draft.starts[first] : end] if is_known and first < token else ""
+    best = choices.best("", _ALTERNATIVES + 1)
+    others = [other for other in best if fold(other.word) != fold(written)][:_ALTERNATIVES]
+    return Insight(start, end, written, 10 ** float(log10), ngram, others, is_known)

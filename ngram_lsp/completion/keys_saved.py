@@ -8,13 +8,13 @@ from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.completion.prefixes import Prefixes
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
-from ngram_lsp.prediction.background import Background
-from ngram_lsp.prediction.components import Evidence
-from ngram_lsp.prediction.mixture import Prediction, Weights
+from ngram_lsp.prediction.history import History
+from ngram_lsp.prediction.predictor import Predictor
 
 _MENU = 5
 _RUNS, _RUN = 10, 120  # the sample: runs of tokens, spread over the text
 _RIVALS = (16, 10, 8, 6)  # for a prefix of one letter, of two...
+_OWN_SHARE = 0.3  # the text's weight in how common a rival is
 
 
 def keys_saved(models: Models, paragraphs: list[str]) -> float:
@@ -23,11 +23,11 @@ def keys_saved(models: Models, paragraphs: list[str]) -> float:
     Accepting a word costs one key, and the space after it is typed. To be quick, a word is ranked
     only against the likeliest next words and the commonest ones that begin as it does.
     """
-    draft, background = Draft(models, paragraphs), models.part(Background)
+    draft, predictor = Draft(models, paragraphs), Predictor(models)
     prefixes, everything = Prefixes(draft), np.arange(draft.size)
-    rates = (background.base_rates + background.extra_rates).take(everything, mode="clip")
-    rates += 0.3 * draft.counts[: draft.size] / max(len(draft.ids), 1)
-    is_word = background.is_word.take(everything, mode="clip")
+    rates = (predictor.rates.of_word + predictor.user.of_word).take(everything, mode="clip")
+    rates += _OWN_SHARE * np.bincount(draft.ids, minlength=draft.size) / max(len(draft.ids), 1)
+    is_word = predictor.rates.is_word.take(everything, mode="clip")
 
     @cache
     def commonest(prefix: str, count: int) -> Ints:
@@ -42,11 +42,11 @@ def keys_saved(models: Models, paragraphs: list[str]) -> float:
     saved = unaided = 0
     for first in range(1, len(draft.ids), max(len(draft.ids) // _RUNS, _RUN)):
         tokens = draft.ids[first : first + _RUN]
-        evidence = Evidence(models, draft.ids[: first + len(tokens) - 1], first, draft.size)
-        prediction = Prediction(evidence, models.part(Weights.of))
+        block = slice(first, first + len(tokens))
+        prediction = predictor.predict(History.of(draft), draft.size, block)
         rivals = [rivals_of(draft.word(token) if is_word[token] else "") for token in tokens]
         asked = np.column_stack([tokens, prediction.shortlist, rivals])
-        chances = prediction.probability(asked, evidence.probabilities(asked)) * is_word[asked]
+        chances = prediction.probabilities(asked) * is_word[asked]
         for words, of_words in zip(asked[is_word[tokens]], chances[is_word[tokens]], strict=True):
             saved += _keys_saved_on(draft, words, of_words)
             unaided += len(draft.word(words[0])) + 1

@@ -8,22 +8,22 @@ from typing import NamedTuple
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints
-from ngram_lsp.completion.caret import History, caret_at
-from ngram_lsp.completion.casing import Casing
-from ngram_lsp.completion.offerable import Offerable
+from ngram_lsp.completion.caret import Caret
+from ngram_lsp.completion.casing import Casing, capital_shares
+from ngram_lsp.completion.offerable import Offerable, Standing
 from ngram_lsp.completion.prefixes import Prefixes
 from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
-from ngram_lsp.model.models import Models
-from ngram_lsp.prediction.mixture import Prediction, predict_next
+from ngram_lsp.prediction.history import History
+from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.preferences import Preferences
-from ngram_lsp.text.block import Cursor
+from ngram_lsp.terms import terms_of
 from ngram_lsp.text.tokens import fold, is_word
 
 _SHORTEST_MISTYPED = 3
-_LIKELY = 2e-5
-_OUTSTANDING = 0.37
+_LIKELY = 2e-5  # the probability of the words that are looked at first
 _SPARE = 20  # words looked at beyond those asked for, as some will turn out to be slips
+_KEPT_BY_A_LETTER, _TELLING_LETTERS = 0.2, 5  # each rules out most unknown words
 
 
 class Suggestion(NamedTuple):
@@ -36,68 +36,98 @@ class Menu(NamedTuple):
     suggestions: list[Suggestion]
 
 
-def complete(draft: Draft, cursor: Cursor, preferences: Preferences, limit: int = 10) -> Menu:
-    caret = caret_at(draft, cursor)
-    if caret is None:
-        return Menu("", [])
-    return Menu(
-        caret.typed, choices_after(draft, caret.history, preferences).best(caret.typed, limit)
-    )
+class Suggester:
+    """Makes `Choices`, and holds what they all share."""
+
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+        self.capital_shares = capital_shares(predictor.models)
+        self.standing = Standing(predictor.models)
+        self._latest: Choices | None = None
+
+    def at(self, draft: Draft, caret: Caret, preferences: Preferences) -> "Choices":
+        """Predicts once a word, and not once a letter."""
+        if not (self._latest and self._latest.hold_for(draft, caret.history, preferences)):
+            self._latest = Choices(self, draft, caret.history, caret.before, preferences)
+        return self._latest
 
 
 class Choices:
     """The words that could follow a history. They hold for every letter of the word."""
 
     def __init__(
-        self, draft: Draft, history: History, preferences: Preferences, prediction: Prediction
+        self,
+        suggester: Suggester,
+        draft: Draft,
+        history: History,
+        before: str,  # the text of the history's last paragraph
+        preferences: Preferences,
     ) -> None:
-        self._draft, self._history, self._preferences = draft, history, preferences
+        self._suggester, self._draft, self._preferences = suggester, draft, preferences
+        self.history, self._before = history, before
         self._new_words = draft.new_words
-        self.prediction = prediction
-        self._sequels: dict[tuple[str, ...], Suggestion | None] = {}
-        self._casing = Casing(draft, history)
-        self._offerable = Offerable(draft, self.prediction.evidence.rates.uses, preferences)
-        self._offered = self._offerable.restrict(self.prediction.distribution)
+        self._sequels: dict[str, Choices] = {}
+        self.prediction = suggester.predictor.next(history, draft.size)
+        uses = self.prediction.context.cache.uses
+        self._offerable = Offerable(draft, uses, preferences, suggester.standing)
+
+    @cached_property
+    def offered(self) -> Floats:
+        """The probability of every word, or zero if it must not be offered."""
+        ruled_out = terms_of(self._preferences.terms).ruled_out_after(self._before)
+        return self._offerable.restrict(self.prediction.distribution, ruled_out)
 
     def hold_for(self, draft: Draft, history: History, preferences: Preferences) -> bool:
         return (
             # A draft that renumbers its own words makes a new list of them.
             draft.new_words is self._new_words
             and preferences == self._preferences
-            and all(map(np.array_equal, history, self._history))
+            and all(map(np.array_equal, history, self.history))
         )
 
     def best(self, typed: str, limit: int) -> list[Suggestion]:
         found: list[Suggestion] = []
+        limit = min(limit, self.prediction.context.size)
         for words in self._searches(fold(typed)):
             found = list(islice(self._ranked(words, typed, limit), limit))
             if len(found) >= (1 if typed else limit):
                 break
         return found
 
-    def sequel(self, words: tuple[str, ...]) -> Suggestion | None:
-        """The word to come after these further ones, if one stands out."""
-        if words not in self._sequels:
-            draft, history = self._draft, self._history
-            for word in words:
-                history = history.then(draft.id(fold(word)), word)
-            prediction = predict_next(draft.models, history.ids, draft.size)
-            best = []
-            if prediction.of_shortlist.max() >= _OUTSTANDING:
-                best = Choices(draft, history, self._preferences, prediction).best("", 1)
-            self._sequels[words] = best[0] if best else None
-        return self._sequels[words]
+    def outstanding(self, least: float) -> Suggestion | None:
+        """The likeliest word, if it has this probability."""
+        best = self.best("", 1) if self.prediction.of_shortlist.max() >= least else []
+        return best[0] if best and best[0].probability >= least else None
+
+    def form(self, word: int, typed: str) -> str | None:
+        """How the writer would write a word here. None if it looks like a slip."""
+        form = self._casing.form(word, typed)
+        return form if is_word(form) and not self._offerable.is_slip(word, form) else None
+
+    def then(self, word: str) -> "Choices":
+        """The choices after one more word."""
+        if word not in self._sequels:
+            history = self.history.then(self._draft.id(fold(word)), word)
+            self._sequels[word] = Choices(
+                self._suggester, self._draft, history, f"{self._before}{word} ", self._preferences
+            )
+        return self._sequels[word]
 
     def mass(self, typed: str) -> float:
         """The probability of all that the writer could be typing, the unknown included."""
-        everything = self.prediction.distribution
-        # Each letter typed rules out most unknown words, as it does most known ones.
-        unknown = everything[UNKNOWN_ID] * 0.2 ** min(len(typed), 5)
         if not typed:
-            return float(everything.sum() - everything[self._offerable.non_words].sum() + unknown)
+            (listed,), (probabilities,) = self.prediction.shortlist, self.prediction.of_shortlist
+            is_word = self.prediction.context.rates.is_word.take(listed, mode="clip")
+            return 1 - float(probabilities[~is_word & (listed != UNKNOWN_ID)].sum())
+        unknown = self.prediction.distribution[UNKNOWN_ID]
+        unknown *= _KEPT_BY_A_LETTER ** min(len(typed), _TELLING_LETTERS)
         words = self._prefixes.starting_with(fold(typed))
-        words = words[words < len(self._offered)]
-        return float(self._offered[words] @ self._casing.plausibility(words, typed) + unknown)
+        words = words[words < len(self.offered)]
+        return float(self.offered[words] @ self._casing.plausibility(words, typed) + unknown)
+
+    @cached_property
+    def _casing(self) -> Casing:
+        return Casing(self._draft, self.history, self._suggester.capital_shares)
 
     @cached_property
     def _prefixes(self) -> Prefixes:
@@ -106,22 +136,21 @@ class Choices:
     def _searches(self, key: str) -> Iterator[Ints]:
         """Ever wider sets of words to choose from."""
         if not key:
-            yield np.flatnonzero(self._offered > _LIKELY)
+            yield np.flatnonzero(self.offered > _LIKELY)
         yield self._prefixes.starting_with(key)
         if len(key) >= _SHORTEST_MISTYPED and not key.endswith("'"):
             yield self._prefixes.nearly_starting_with(key)
 
     def _ranked(self, words: Ints, typed: str, limit: int) -> Iterator[Suggestion]:
-        words = words[words < len(self._offered)]
-        probabilities = self._offered[words] * self._casing.plausibility(words, typed)
+        words = words[words < len(self.offered)]
+        probabilities = self.offered[words] * self._casing.plausibility(words, typed)
         best = _largest(probabilities, limit + _SPARE)
         for word, probability in zip(
             words[best].tolist(), probabilities[best].tolist(), strict=True
         ):
             if not probability:
                 return
-            form = self._casing.form(word, typed)
-            if is_word(form) and not self._offerable.is_slip(word, form):
+            if form := self.form(word, typed):
                 yield Suggestion(form, probability)
 
 
@@ -130,17 +159,3 @@ def _largest(values: Floats, count: int) -> Ints:
     if len(values) > count:
         places = np.sort(values.argpartition(-count)[-count:])
     return places[np.argsort(-values[places], kind="stable")]
-
-
-def _latest(models: Models) -> list[Choices]:
-    return []
-
-
-def choices_after(draft: Draft, history: History, preferences: Preferences) -> Choices:
-    """Predicts once a word, and not once a letter."""
-    latest = draft.models.part(_latest)
-    if not (latest and latest[0].hold_for(draft, history, preferences)):
-        latest.clear()
-        prediction = predict_next(draft.models, history.ids, draft.size)
-        latest.append(Choices(draft, history, preferences, prediction))
-    return latest[0]

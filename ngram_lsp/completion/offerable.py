@@ -17,7 +17,9 @@ _COMMON_RATE = 5e-7  # of a word that a rare one may be a slip for
 _LONG_WORD = 7
 
 
-class _Standing:
+class Standing:
+    """What the models say of words that may be unfit to offer."""
+
     def __init__(self, models: Models) -> None:
         self._models = models
         lexicon = models.lexicon
@@ -31,6 +33,18 @@ class _Standing:
         }
         self.common_respellings = cache(self._common_respellings)
         self.is_near_a_word = lru_cache(maxsize=4096)(self._is_near_a_word)
+        self._listed = lru_cache(maxsize=8)(self._look_up)
+
+    def ids_of(self, draft: Draft, words: frozenset[str]) -> Ints:
+        if not words:
+            return np.zeros(0, np.intp)
+        known, keys = self._listed(words)
+        new = [i for i, word in enumerate(draft.new_words, draft.models.size) if word in keys]
+        return np.array(known + new, np.intp)
+
+    def _look_up(self, words: frozenset[str]) -> tuple[list[int], frozenset[str]]:
+        keys = frozenset(map(fold, words))
+        return [self._models.id(key) for key in keys], keys
 
     def _common_respellings(self, dialects: tuple[Dialect, ...]) -> tuple[Ints, Ints]:
         wrong, right = self._models.lexicon.respellings(dialects[0])
@@ -40,10 +54,8 @@ class _Standing:
         return wrong, right
 
     def _is_near_a_word(self, key: str) -> bool:
-        from ngram_lsp.model.spelling.speller import Speller  # the first menu need not wait
-
         lexicon = self._models.lexicon
-        near = self._models.part(Speller).common.within(key, 1 if len(key) <= _LONG_WORD else 2)
+        near = self._models.speller.common.within(key, 1 if len(key) <= _LONG_WORD else 2)
         return any(
             lexicon.flags[word] & LISTED and lexicon.counts[word] >= _COMMON_RATE * lexicon.total
             for word in near
@@ -52,15 +64,18 @@ class _Standing:
 
 class Offerable:
     def __init__(
-        self, draft: Draft, uses: Callable[[Ints], Floats], preferences: Preferences
+        self,
+        draft: Draft,
+        uses: Callable[[Ints], Ints],
+        preferences: Preferences,
+        standing: Standing,
     ) -> None:
         """`uses` tells how often the draft has each word, leaving out the one being typed."""
         self._draft, self._uses, self._preferences = draft, uses, preferences
-        self._standing = draft.models.part(_Standing)
-        self._accepted = _ids_of(draft, preferences.accepted)
-        self.non_words = self._standing.non_words
+        self._standing = standing
+        self._accepted = standing.ids_of(draft, preferences.accepted)
 
-    def restrict(self, probabilities: Floats) -> Floats:
+    def restrict(self, probabilities: Floats, ruled_out: frozenset[str]) -> Floats:
         """Zero for what is never offered. Another dialect's spelling counts for the writer's."""
         offered, offensive = probabilities.copy(), self._standing.offensive
         offered[self._standing.typos] = 0
@@ -70,7 +85,9 @@ class Offerable:
         offered[wrong] = 0
         unused = self._uses(offensive) + self._draft.models.extra_counts[offensive] == 0
         offered[offensive[unused]] = 0
-        offered[self.non_words] = offered[_ids_of(self._draft, self._preferences.blocked)] = 0
+        offered[self._standing.non_words] = 0
+        for unwanted in self._preferences.blocked, ruled_out:
+            offered[self._standing.ids_of(self._draft, unwanted)] = 0
         return offered
 
     def is_slip(self, word: int, form: str) -> bool:
@@ -102,21 +119,3 @@ class Offerable:
         wrong, right = self._standing.common_respellings(likeliest)
         unused = self._uses(wrong) == 0
         return wrong[unused], right[unused]
-
-
-def _ids_of(draft: Draft, words: frozenset[str]) -> Ints:
-    if not words:
-        return np.zeros(0, np.intp)
-    known, keys = draft.models.part(_WordLists).look_up(words)
-    new = [i for i, word in enumerate(draft.new_words, draft.models.size) if word in keys]
-    return np.array(known + new, np.intp)
-
-
-class _WordLists:
-    def __init__(self, models: Models) -> None:
-        self._models = models
-        self.look_up = lru_cache(maxsize=8)(self._look_up)
-
-    def _look_up(self, words: frozenset[str]) -> tuple[list[int], frozenset[str]]:
-        keys = frozenset(map(fold, words))
-        return [self._models.id(key) for key in keys], keys

@@ -1,7 +1,9 @@
 """An open document as one stream of word ids, kept up to date paragraph by paragraph."""
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -14,6 +16,21 @@ from ngram_lsp.text.tokens import Tokenizer
 _SPARE_NEW_WORDS = 500
 _REMEMBERED_FORMS = 2000  # the paragraph being typed is read again at every keystroke
 _PARAGRAPHS_AT_ONCE = 200
+
+
+class WordCounts:
+    """Indexed by ids, like an array, but only as large as the text."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+
+    def add(self, ids: Ints, sign: int = 1) -> None:
+        words, uses = np.unique(ids, return_counts=True)
+        self._counts.update(dict(zip(words.tolist(), (sign * uses).tolist(), strict=True)))
+
+    def __getitem__(self, words: Ints | int) -> Ints:
+        counts = map(self._counts.get, np.ravel(words).tolist(), repeat(0))
+        return np.fromiter(counts, np.int32).reshape(np.shape(words))
 
 
 class Draft:
@@ -31,7 +48,7 @@ class Draft:
         # Words that no model knows are numbered after the models'. A splice may renumber them.
         self.new_words: list[str] = []
         self._new_ids: dict[str, int] = {}
-        self.counts: Ints = np.zeros(models.size, np.int32)  # by id; may have spare room
+        self.counts = WordCounts()
         self._forget_forms()
         self.splice(0, 0, paragraphs)
 
@@ -42,10 +59,8 @@ class Draft:
         ids, shapes, starts, ends, sizes = map(np.concatenate, zip(*parts, strict=True))
         start, stop = self.bounds[first], self.bounds[first + removed]
 
-        if (missing := self.size - len(self.counts)) > 0:
-            self.counts = np.pad(self.counts, (0, missing + _SPARE_NEW_WORDS))
-        np.subtract.at(self.counts, self.ids[start:stop], np.int32(1))
-        np.add.at(self.counts, ids, np.int32(1))
+        self.counts.add(self.ids[start:stop], -1)
+        self.counts.add(ids)
 
         def spliced(old: Ints, new: Ints) -> Ints:
             return np.concatenate([old[:start], new, old[stop:]], dtype=old.dtype)
@@ -67,11 +82,11 @@ class Draft:
         draft = Draft(models)
         draft.paragraphs, draft.bounds = list(self.paragraphs), self.bounds
         draft.starts, draft.ends, draft.shapes = self.starts, self.ends, self.shapes
-        renumbered = np.arange(self.size, dtype=np.int32)
-        moved = models.base_size + np.flatnonzero(self.counts[models.base_size :])
-        renumbered[moved] = [draft._number(self.word(word)) for word in moved.tolist()]
-        draft.ids = renumbered.take(self.ids)
-        draft.counts = np.bincount(draft.ids, minlength=draft.size).astype(np.int32)
+        moves = self.ids >= models.base_size
+        moved, places = np.unique(self.ids[moves], return_inverse=True)
+        draft.ids = self.ids.copy()
+        draft.ids[moves] = np.take([draft._number(self.word(w)) for w in moved.tolist()], places)
+        draft.counts.add(draft.ids)
         return draft
 
     @property
@@ -125,11 +140,12 @@ class Draft:
     def _drop_unused_words(self) -> None:
         """Every half-typed word leaves an id behind; without this they would pile up."""
         known = self.models.size
-        used = np.flatnonzero(self.counts[known:])
+        used = np.flatnonzero(self.counts[np.arange(known, self.size)])
         if len(self.new_words) <= 2 * len(used) + _SPARE_NEW_WORDS:
             return
         is_new = self.ids >= known
         self.ids[is_new] = known + used.searchsorted(self.ids[is_new] - known)
-        self.counts = np.concatenate([self.counts[:known], self.counts[known + used]])
+        self.counts = WordCounts()
+        self.counts.add(self.ids)
         self.new_words = [self.new_words[i] for i in used]
         self._new_ids = {word: i for i, word in enumerate(self.new_words, known)}

@@ -1,5 +1,5 @@
-"""One distribution over the next word, from the models and the draft so far.
+"""P(next word), from the models and the text so far.
 
-`evidence` gathers what each component expects, from `followers`, `rates` and `fit`, which asks
-`window` or `topics`; `prediction` weighs it.
+A `Predictor` gathers a `Context`, from which each `Component` makes a distribution. The `Mixture`
+weighs those, and a `Prediction` is the mixture with its likeliest words reranked.
 """

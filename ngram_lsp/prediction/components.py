@@ -1,260 +1,262 @@
-"""What each component of the mixture expects next, at a run of positions in a text."""
+"""The distributions over the next word that the mixture weighs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 
-from ngram_lsp.arrays import Floats, Ints, bounds_of
-from ngram_lsp.markers import END_ID, START_ID
-from ngram_lsp.model.models import Models
-from ngram_lsp.prediction.background import Background
-from ngram_lsp.prediction.context_ratio import Fit
-from ngram_lsp.prediction.followers import CONTEXTS, Seen, in_draft, in_extras, in_table
-from ngram_lsp.prediction.rates import SPANS, DraftRates
-from ngram_lsp.prediction.sparse_rows import WORD_BITS, Tally
+from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.markers import START_ID
+from ngram_lsp.model.network import Features
+from ngram_lsp.prediction.cache import SPANS
+from ngram_lsp.prediction.context import Candidates, Context, EveryWord
+from ngram_lsp.prediction.followers import Followers
+from ngram_lsp.prediction.sparse_rows import WORD_MASK, Entries
 
-# Every component is a distribution of its own. Beside each is its weight in a model that has no
-# fitted ones, which is also where fitting starts.
-COMPONENTS = {
-    "base": 1.0,
-    # Rates of words, reshaped by their fit to the context.
-    "base rates": 0.5,
-    "extra rates": 0.05,
-    "habit rates": 0.1,
-    "draft rates just now": 0.02,
-    "draft rates lately": 0.04,
-    "draft rates all along": 0.04,
-    # The followers of a context; their weight shrinks with its novelty.
-    "base after 1": 0.01,
-    "base after 2": 0.01,
-    "base after 3": 0.01,
-    "extra after 1": 0.2,
-    "extra after 2": 0.8,
-    "extra after 3": 2.0,
-    "draft after 1": 0.2,
-    "draft after 2": 0.8,
-    "draft after 3": 1.5,
-    "draft after 5": 3.0,
-    # The base's followers of one word, reshaped by their leans and the writer's habits.
-    "leaning after 1": 0.1,
-}
-_STARTING_WEIGHTS = np.array(list(COMPONENTS.values()), np.float32)
-_RATES, _DRAFT_RATES, _FOLLOWERS = slice(1, 7), slice(4, 7), slice(7, -1)
-_ORDERS = np.array([2, 3, 4, 2, 3, 4, 2, 3, 4, 6])  # of each kind of follower's n-gram
+_TRUSTED_TOKENS = 1000  # of user text, at which its word rates get half their weight
+_LEAST_TRUST = 0.05  # in a context's followers, however high its back-off weight
+_TINY = 1e-12
 
-_NOTABLE = 0.004  # the share of a component from which a word may reach the shortlist
-_RECENT_TOKENS = 120
-_FADING = np.exp(-np.arange(1, _RECENT_TOKENS + 1) / SPANS[:, None], dtype=np.float32)
-_TINY = np.float32(1e-30)
+Distribution = tuple[Ints | slice, Floats]  # words, and their probabilities
 
 
-class Evidence:
-    """For the tokens at `first` and after, up to the one that would follow `ids`.
+class Component(ABC):
+    """A distribution at each position of a context."""
 
-    A position sees only the tokens before it, of which there must be one. `size` bounds the ids.
-    """
+    prior: Floats  # its weight at each position before the gate; zero where it knows nothing
+    features: Features = {}  # noqa: RUF012 - by which the gate judges it
+    order = 1  # of the n-gram behind each of its probabilities
+    negligible = 1e-4  # a probability that the reranker need not tell from zero
 
-    def __init__(self, models: Models, ids: Ints, first: int, size: int) -> None:
-        ids = ids.astype(np.intp)  # which every lookup would otherwise convert them to
-        self.size = size
-        self.positions = positions = len(ids) - first + 1
-        self._models = models
-        self._background = background = models.part(Background)
-        self.full_stop = background.full_stop
+    @abstractmethod
+    def probabilities(self, words: Candidates) -> Floats: ...
 
-        table = models.base.table
-        tail = models.to_base(ids[-positions - table.order :])
-        self._base = list(in_table(table, tail, positions))
-        self._base += [Seen.nothing(positions)] * (CONTEXTS - len(self._base))
-        self._gather_followers(
-            *self._base[:CONTEXTS],
-            *in_extras(models, ids, positions),
-            *in_draft(ids, first),
-        )
+    @abstractmethod
+    def distribution(self) -> Distribution:
+        """Every word that is possible at the first position."""
 
-        now = np.arange(first, first + positions)[:, None]
-        self._before = ids.take(now - np.arange(1, _RECENT_TOKENS + 1), mode="clip")
-        self._fit = fit = Fit(background, ids, positions)
-        self.rates = DraftRates(ids, first, size)
-        self._leaning_total = fit.follower_total(self._base[0])
-        self._rate_totals = np.zeros((positions, 6), np.float32)
-        self._rate_totals[:, 0] = fit.total
-        if background.extra_tokens:
-            self._rate_totals[:, 1] = fit.total_of(background.extra_row_rates)
-            self._rate_totals[:, 2] = fit.total_of(background.row_rates * background.habits)
-        self._own_fits = fit.of_own(self.rates.words)
-        self._rate_totals[:, 3:] = self.rates.varying_total(self._own_fits)
-        self._lengths = self.rates.total(np.ones(len(self.rates.words), np.float32))
+    def peaks(self) -> Sequence[Entries]:
+        """By position, roughly the probabilities of words that it alone could make likely."""
+        return ()
 
-        trust = np.ones((positions, len(COMPONENTS)), np.float32)
-        trust[:, _RATES] = self._rate_totals > 1e-12
-        self._rate_scales = trust[:, _RATES] / (self._rate_totals + _TINY)
-        trust[:, 2:4] *= background.extra_tokens / (background.extra_tokens + 1000)
-        trust[:, _FOLLOWERS] = np.maximum(1 - self._novelty, 0.05) * (self._totals > 0)
-        trust[:, -1] = self._leaning_total > 1e-12
-        self.starting_weights: Floats = trust * _STARTING_WEIGHTS
 
-    def _gather_followers(self, *kinds: Seen) -> None:
-        """Lay the kinds of context end to end, so that one search serves them all."""
-        offsets = bounds_of(np.array([seen.groups.max() + 1 for seen in kinds]))
-        self._groups = np.array([seen.groups for seen in kinds]).T + offsets[:-1]
-        self._novelty = np.array([seen.novelty for seen in kinds]).T
-        shifts = (offsets[:-1] << WORD_BITS).tolist()
-        keys = np.concatenate([s.tally.keys + at for s, at in zip(kinds, shifts, strict=True)])
-        weights = np.concatenate([seen.tally.weights for seen in kinds])
-        self._followers = Tally(keys, weights)
-        bounds = self._followers.bounds(int(offsets[-1]))
-        sizes = np.diff(bounds)
-        totals, peaks = np.zeros((2, len(sizes)), np.float32)
-        totals[sizes > 0] = np.add.reduceat(weights, bounds[:-1][sizes > 0])
-        peaks[sizes > 0] = np.maximum.reduceat(weights, bounds[:-1][sizes > 0])
-        notable = np.flatnonzero(weights > np.repeat(totals * _NOTABLE, sizes))
-        self._notable = Tally(keys[notable], weights[notable])
-        self._totals, self._sizes = totals[self._groups], sizes[self._groups]
-        self._peaks = peaks[self._groups] / (self._totals + _TINY)
+def components_of(context: Context) -> dict[str, Component]:
+    """By the names that fitted weights know them by. The numbers are their prior weights."""
+    user = context.user
+    base, own, cache = context.base_followers, context.user_followers, context.cache_followers
+    trust = user.tokens / (user.tokens + _TRUSTED_TOKENS)
+    cached = _CachedWords(context)
+    everything = EveryWord(context)
+    return {
+        "back-off": BackoffModel(1.0, context),
+        "base unigram": BaseUnigram(0.5, context, everything),
+        "user unigram": UserUnigram(0.05 * trust, context),
+        "adapted unigram": AdaptedUnigram(0.1 * trust, context, everything),
+        "short cache": CacheUnigram(0.02, context, "short", cached),
+        "medium cache": CacheUnigram(0.04, context, "medium", cached),
+        "long cache": CacheUnigram(0.04, context, "long", cached),
+        "base 2-gram": Ngrams(0.01, base, 2),
+        "base 3-gram": Ngrams(0.01, base, 3),
+        "base 4-gram": Ngrams(0.01, base, 4),
+        "user 2-gram": Ngrams(0.2, own, 2),
+        "user 3-gram": Ngrams(0.8, own, 3),
+        "user 4-gram": Ngrams(2.0, own, 4),
+        "cache 2-gram": Ngrams(0.2, cache, 2),
+        "cache 3-gram": Ngrams(0.8, cache, 3),
+        "cache 4-gram": Ngrams(1.5, cache, 4),
+        "cache 6-gram": Ngrams(3.0, cache, 6),
+        "topic 2-gram": TopicBigrams(0.1, context),
+    }
 
-    def context_features(self) -> Floats:
-        """A row for each position, from which to judge how far each component can be trusted."""
-        background, rates = self._background, self.rates
-        before = self._before[:, :2]
-        base, extra = (
-            of_word.take(rates.words, mode="clip")
-            for of_word in (background.base_rates, background.extra_rates)
-        )
-        # How much better the extras know the words that the draft has used.
-        kinship = rates.total(np.log(0.7 + 0.3 * (extra + 1e-7) / (base + 1e-7)))
-        amounts = [
-            self._sizes + 0.5,
-            self._totals + 0.02,
-            self._novelty + 1e-3,
-            self._rate_totals[:, :3] + 0.01,
-            (self._rate_totals[:, 3:] + 0.1) / (self._lengths + 1),
-            self._lengths[:, -1] + 1,
-            np.full(self.positions, background.extra_tokens + 30),
-            self._fit.class_novelty + 1e-4,
-            self._leaning_total + 0.01,
-            (self._before == START_ID).argmax(axis=1) + 1,
-            (self._fit.by_unit * background.unit_rates).max(axis=1),
-            background.base_rates.take(before, mode="clip") + 1e-8,
-        ]
-        shares = [
-            self._peaks,
-            kinship[:, 1:] / (self._lengths[:, 1:] + 10) * bool(background.extra_tokens),
-            background.is_word.take(before, mode="clip"),
-            before == START_ID,
-            background.capital_share.take(before[:, 0], mode="clip") / 255,
-        ]
-        return np.column_stack([np.log(np.column_stack(amounts)), *shares]).astype(np.float32)
 
-    def probabilities(self, words: Ints) -> Floats:
-        """By position, word and component, given a row of words for each position."""
-        background = self._background
-        result = np.empty((*words.shape, len(COMPONENTS)), np.float32)
-        followers = self._followers.at(self._groups[:, :, None], words[:, None, :])
-        result[..., _FOLLOWERS] = (followers / (self._totals[..., None] + _TINY)).swapaxes(1, 2)
+class BackoffModel(Component):
+    """The base model's word n-grams."""
 
-        base = self._models.base.table.unigrams.take(words, mode="clip")
-        base *= (words < self._models.base_size) & (words != START_ID)
-        for length, seen in enumerate(self._base):
-            is_own = length < CONTEXTS
-            found = followers[:, length] if is_own else seen.tally.at(seen.groups[:, None], words)
-            base = np.where(found > 0, found, base * seen.novelty[:, None])
-        result[..., 0] = base
+    negligible = 1e-6
 
-        habits = background.habits[background.row_of.take(words, mode="clip")]
-        leans = self._fit.lean(words)
-        fits = self._fit.of_units(self._fit.by_unit, words) * leans
-        result[..., 1] = background.base_rates.take(words, mode="clip") * fits
-        result[..., 2] = background.extra_rates.take(words, mode="clip") * fits
-        result[..., 3] = result[..., 1] * habits
-        result[..., _DRAFT_RATES] = self.rates.at(words) * self._fit.of_own(words)[..., None]
-        result[..., _RATES] *= self._rate_scales[:, None]
-        result[..., -1] = followers[:, 0] * leans * habits / (self._leaning_total[:, None] + _TINY)
+    def __init__(self, weight: float, context: Context) -> None:
+        self._unigrams = context.models.base.table.unigrams
+        self.prior = np.full(context.positions, weight, np.float32)
+        # From the top order down, each with the back-off weight that reaches it.
+        self._orders: list[tuple[Followers, Floats]] = []
+        self._to_unigrams: Floats = np.ones(context.positions, np.float32)
+        for followers in reversed(context.base_followers.values()):
+            self._orders.append((followers, self._to_unigrams))
+            self._to_unigrams = self._to_unigrams * followers.backoff
+
+    def probabilities(self, words: Candidates) -> Floats:
+        is_known = (words.ids < len(self._unigrams)) & (words.ids != START_ID)
+        result: Floats = words.of(self._unigrams) * is_known * self._to_unigrams[:, None]
+        for followers, reach in reversed(self._orders):
+            seen = followers.weights(words.ids)
+            np.copyto(result, seen * reach[:, None], where=seen > 0)
         return result
 
-    def word_features(self, words: Ints, probabilities: Floats) -> Floats:
-        """By position and word: what tells whether the mixture over- or underrates it."""
-        background = self._background
-        rate = background.base_rates.take(words, mode="clip") + 1e-8
-        extra = background.extra_rates.take(words, mode="clip") * background.extra_tokens
-        counts = self.rates.at(words)
-        amounts = [
-            probabilities[..., :2] + 1e-6,
-            probabilities[..., 2:] + 1e-4,
-            rate,
-            self._fit.of_units(self._fit.by_classes, words) + 1e-3,
-            self._fit.of_units(self._fit.by_window, words) + 1e-3,
-            extra + 0.3,
-            (extra + 0.5) / (rate * background.extra_tokens + 0.5),
-            self._fit.lean(words) + 0.03,
-            counts + 0.1,
-            (counts + 0.3) / (rate[..., None] * self._lengths[:, None] + 0.3),
+    def distribution(self) -> Distribution:
+        result = self._unigrams * self._to_unigrams[0]
+        for followers, reach in reversed(self._orders):
+            words, seen = followers.first()
+            result[words] = seen * reach[0]
+        return slice(len(result)), result
+
+    def peaks(self) -> Sequence[Entries]:
+        return [followers.notable.scaled(reach) for followers, reach in self._orders]
+
+
+class Ngrams(Component):
+    """The words seen after one length of context, with no back-off."""
+
+    def __init__(self, weight: float, by_order: dict[int, Followers], order: int) -> None:
+        self.order = order
+        self._followers = followers = by_order[order]
+        total = followers.row_totals[followers.row_of]
+        self._scale = _inverse(total)
+        self.prior = weight * np.maximum(1 - followers.backoff, _LEAST_TRUST) * (total > 0)
+        self.features = {
+            "followers": np.log(followers.rows.sizes[followers.row_of] + 0.5),
+            "total": np.log(total + 0.02),
+            "back-off": np.log(followers.backoff + 1e-3),
+            "peak": followers.rows.reduced(np.maximum)[followers.row_of] * self._scale,
+        }
+
+    def probabilities(self, words: Candidates) -> Floats:
+        return self._followers.weights(words.ids) * self._scale[:, None]
+
+    def distribution(self) -> Distribution:
+        words, weights = self._followers.first()
+        return words, weights * self._scale[0]
+
+    def peaks(self) -> Sequence[Entries]:
+        return [self._followers.notable.scaled(self._scale)]
+
+
+class _Reshaped(Component):
+    """Word frequencies times a ratio for the context, over their total."""
+
+    def __init__(self, weight: float, context: Context, total: Floats) -> None:
+        self._context, self._scale = context, _inverse(total)
+        self.prior = (total > _TINY) * np.float32(weight)
+        self.features = {"total": np.log(total + 0.01)}
+
+    @abstractmethod
+    def _masses(self, words: Candidates) -> Floats: ...
+
+    @abstractmethod
+    def _support(self) -> Candidates:
+        """The words that have a frequency at the first position, ascending."""
+
+    def probabilities(self, words: Candidates) -> Floats:
+        return self._masses(words) * self._scale[: len(words.ids), None]
+
+    def distribution(self) -> Distribution:
+        support = self._support()
+        (words,) = support.ids
+        is_gapless = words[-1] == len(words) - 1
+        return slice(len(words)) if is_gapless else words, self.probabilities(support)[0]
+
+
+class BaseUnigram(_Reshaped):
+    negligible = 1e-6
+
+    def __init__(self, weight: float, context: Context, everything: Candidates) -> None:
+        self._everything = everything
+        super().__init__(weight, context, self._total(context))
+
+    def _total(self, context: Context) -> Floats:
+        return context.ratio.of_unit @ context.rates.of_unit
+
+    def _masses(self, words: Candidates) -> Floats:
+        return words.of(self._context.rates.of_word) * words.ratio
+
+    def _support(self) -> Candidates:
+        return self._everything
+
+    def peaks(self) -> Sequence[Entries]:
+        return [self._context.ratio.notable.scaled(self._scale)]
+
+
+class AdaptedUnigram(BaseUnigram):
+    """The base's word rates, moved part of the way to the user text's."""
+
+    negligible = Component.negligible
+
+    def _total(self, context: Context) -> Floats:
+        if not context.user.tokens:
+            return np.zeros(context.positions, np.float32)
+        return context.ratio.total(context.rates.of_row * context.user.adaptation)
+
+    def _masses(self, words: Candidates) -> Floats:
+        return super()._masses(words) * self._context.user.adaptation.take(words.rows)
+
+
+class UserUnigram(_Reshaped):
+    def __init__(self, weight: float, context: Context) -> None:
+        user, nothing = context.user, np.zeros(context.positions, np.float32)
+        total = context.ratio.total(user.of_row) if user.tokens else nothing
+        super().__init__(weight, context, total)
+
+    def _masses(self, words: Candidates) -> Floats:
+        return words.of(self._context.user.of_word) * words.ratio
+
+    def _support(self) -> Candidates:
+        return Candidates(self._context, self._context.user.words[None])
+
+
+class _CachedWords:
+    """What the spans of the cache have in common."""
+
+    def __init__(self, context: Context) -> None:
+        words = context.cache.words
+        self.totals = context.cache.total(Candidates(context, words).cache_ratio)
+        self.at_first = Candidates(context, words[None])
+        self.recent = Candidates(context, context.recent_ids)
+
+
+class CacheUnigram(_Reshaped):
+    """The words of the text so far, over one span of its cache."""
+
+    def __init__(self, weight: float, context: Context, span: str, cached: _CachedWords) -> None:
+        total = cached.totals[span]
+        super().__init__(weight, context, total)
+        self._span, self._cached = span, cached
+        self.features = {"total": np.log((total + 0.1) / (context.cache.lengths[span] + 1))}
+
+    def _masses(self, words: Candidates) -> Floats:
+        return words.cache_counts[self._span] * words.cache_ratio
+
+    def _support(self) -> Candidates:
+        return self._cached.at_first
+
+    def peaks(self) -> Sequence[Entries]:
+        context = self._context
+        fading = np.exp(-context.ages / SPANS[self._span], dtype=np.float32)
+        masses = self._cached.recent.cache_ratio * fading * self._scale[:, None]
+        positions = np.arange(context.positions).repeat(len(fading))
+        return [Entries(positions, context.recent_ids.ravel(), masses.ravel())]
+
+
+class TopicBigrams(_Reshaped):
+    """The base's followers of the last word, times their within-class ratios and adaptation."""
+
+    def __init__(self, weight: float, context: Context) -> None:
+        self._followers = followers = context.base_followers[2]
+        rows = context.rates.row_of.take(followers.rows.keys & WORD_MASK, mode="clip")
+        weights = followers.rows.weights * context.user.adaptation.take(rows)
+        bounds = followers.rows.bounds.tolist()
+        runs = [slice(bounds[row], bounds[row + 1]) for row in followers.row_of.tolist()]
+        totals = [
+            ratios.take(rows[run]) @ weights[run]
+            for ratios, run in zip(context.ratio.within, runs, strict=True)
         ]
-        shares = [
-            background.is_word.take(words, mode="clip"),
-            words == END_ID,
-            background.capital_share.take(words, mode="clip") / np.float32(255),
-            background.burstiness.take(words, mode="clip") / np.float32(64),
-            words[..., None] == self._before[:, None, :3],
-        ]
-        return np.dstack([np.log(np.dstack(amounts)), *shares])
+        super().__init__(weight, context, np.array(totals, np.float32))
 
-    def shortlist(self, weights: Floats, count: int) -> Ints:
-        """Roughly the likeliest words at each position, from the components' peaks; then `</s>`."""
-        scales = weights[:, _FOLLOWERS] / (self._totals + _TINY)
-        reaching = np.cumprod(self._novelty[:, CONTEXTS - 1 : 0 : -1], axis=1)[:, ::-1]
-        scales[:, : CONTEXTS - 1] += weights[:, :1] * reaching
-        scales[:, CONTEXTS - 1] += weights[:, 0]
-        places, followers, shares = self._notable.rows(self._groups.ravel())
-        shares *= scales.ravel()[places]
+    def _masses(self, words: Candidates) -> Floats:
+        weights = self._followers.weights(words.ids) * words.within_ratio
+        return weights * self._context.user.adaptation.take(words.rows)
 
-        scales = weights[:, _RATES] * self._rate_scales
-        at, fitting, masses = self._fit.notable
-        recent = self._before
-        of_recent = (scales[:, 3:] @ _FADING) * self._fit.of_own(recent)
-
-        positions = np.concatenate(
-            [places // self._groups.shape[1], at, np.arange(recent.size) // recent.shape[1]]
-        )
-        words = np.concatenate([followers, fitting, recent.ravel()])
-        masses = masses * (scales[:, 0] + scales[:, 2])[at]
-        shares = np.concatenate([shares, masses, of_recent.ravel()])
-        kept = (shares > 2e-4) & (words > END_ID)
-        likely = Tally.of(positions[kept], words[kept], shares[kept])
-        # Whether a sentence can end depends on all of it, so the judge always has a say.
-        return np.column_stack(
-            [likely.heaviest(self.positions, count - 1), np.full(self.positions, END_ID)]
-        )
-
-    def blend(self, weights: Floats) -> Floats:
-        """The weighted sum of the components for every word, at the first position."""
-        background, known = self._background, self._models.size
-        scales, (fits, leans) = weights[_RATES] * self._rate_scales[0], self._fit.first_by_row()
-        by_row = fits * (scales[0] + scales[2] * background.habits)
-        blend = np.empty(self.size, np.float32)
-        by_row.take(background.row_of[:known], mode="clip", out=blend[:known])
-        blend[:known] *= background.base_rates[:known]
-        blend[known:] = 0
-        used, rows, rates = background.extra_entries
-        np.add.at(blend, used, rates * fits.take(rows) * scales[1])
-        np.add.at(blend, self.rates.words, (self.rates.at_first @ scales[3:]) * self._own_fits[0])
-
-        reaching = np.cumprod([weights[0], *(seen.novelty[0] for seen in reversed(self._base))])
-        base = self._models.base.table.unigrams * np.float32(reaching[-1])
-        for seen, scale in zip(self._base, reaching[-2::-1], strict=True):
-            words, found = seen.tally.row(seen.groups[0])
-            base[words] = found * scale
-        blend[: len(base)] += base
-
-        words, found = self._base[0].tally.row(self._base[0].groups[0])
-        scale = weights[-1] / (self._leaning_total[0] + _TINY)
-        factors = (leans * background.habits).take(background.row_of.take(words))
-        np.add.at(blend, words, found * factors * scale)
-        kinds, words, shares = self._followers.rows(self._groups[0])
-        np.add.at(blend, words, shares * (weights[_FOLLOWERS] / (self._totals[0] + _TINY))[kinds])
-        blend[START_ID] = 0
-        return blend
+    def _support(self) -> Candidates:
+        return Candidates(self._context, self._followers.first()[0][None])
 
 
-def longest_match(probabilities: Floats) -> Ints:
-    """The order of the longest n-gram that gave any of these components' probabilities."""
-    orders: Ints = np.where(probabilities[..., _FOLLOWERS] > 0, _ORDERS, 1).max(axis=-1)
-    return orders
+def _inverse(total: Floats) -> Floats:
+    return (total > _TINY) / (total + np.float32(1e-30))

@@ -1,6 +1,8 @@
-"""Fitting the mixture's gate and judge, by replaying writers whom the base model has not read."""
+"""Fitting the gate and the reranker, by replaying writers whom the base model has not read."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import accumulate, cycle
 
 import numpy as np
@@ -11,31 +13,30 @@ from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.model.adamw import Batch, fit_network
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
-from ngram_lsp.model.network import Network
-from ngram_lsp.prediction.components import COMPONENTS, Evidence
-from ngram_lsp.prediction.mixture import (
-    SHORTLIST,
-    Prediction,
-    Weights,
-    blocks,
-    corrections,
-    evidence_for,
-    tilted,
-    with_context,
-)
+from ngram_lsp.model.network import FeatureNetwork, feature_matrix
+from ngram_lsp.prediction.components import components_of
+from ngram_lsp.prediction.context import Candidates, Context
+from ngram_lsp.prediction.history import History
+from ngram_lsp.prediction.mixture import Mixture, tilted
+from ngram_lsp.prediction.predictor import Predictor, blocks
+from ngram_lsp.prediction.reranker import SHORTLIST, Prediction, reranked
+from ngram_lsp.prediction.weights import Weights
 
 Document = list[str]
 Source = Sequence[Document]  # by one writer or project
-Replay = Iterator[tuple[Evidence, Ints]]  # with the tokens that did come
+Replay = Iterator[tuple[Context, Ints]]  # with the tokens that did come
 
 _FEWEST_WORDS = 20_000
-_GATE_TOKENS, _JUDGE_TOKENS = 400_000, 2_100_000
+_GATE_TOKENS, _RERANKER_TOKENS = 400_000, 2_100_000
 _SITTING_WORDS = 5_000  # replayed with one personal model
 _DRAFT_WORDS = (100, 8_000)
 _HISTORY_WORDS = (0, 0, 0, 0, 150, 150, 1_500, 10_000, 40_000, 150_000, 150_000, 150_000)
 # How often the personal model is of unrelated text; a short one seldom covers the writer's range.
 _STRANGER_SHARES, _SHORT_HISTORY = (0.15, 0.7), 2_000
 _BATCH = 256
+_GATE_LAYERS, _RERANKER_LAYERS = (64,), (128, 48)
+_GATE_EPOCHS, _RERANKER_EPOCHS = 8, 4
+_DECAY = 0.1
 
 
 def fit_mixture(
@@ -47,15 +48,16 @@ def fit_mixture(
     if words < _FEWEST_WORDS:
         return None
     replay = _replay(base, sources, learn_personal)
-    gate = _fit_gate(replay, min(words, _GATE_TOKENS))
-    return Weights(gate, _fit_judge(replay, min(words, _JUDGE_TOKENS), gate)).to_arrays()
+    gated = _fit_gate(replay, min(words, _GATE_TOKENS))
+    reranker = _fit_reranker(replay, min(words, _RERANKER_TOKENS), gated)
+    return replace(gated, reranker=reranker).to_arrays()
 
 
 def _replay(
     base: Model, sources: Sequence[Source], learn_personal: Callable[[list[Document]], Model]
 ) -> Replay:
     rng = np.random.default_rng(0)
-    unaided = Models(base)
+    unaided = Predictor(Models(base))
     # Each source is gone through from start to end, so that little is replayed twice.
     places = [(0, 0)] * len(sources)
     for turn in cycle(range(len(sources))):
@@ -77,14 +79,18 @@ def _replay(
             others = list(sources[stranger])
         shuffled = [text for number in rng.permutation(len(others)) for text in others[number]]
         history = _opening(shuffled, length)
-        models = Models(base, [learn_personal([history])]) if _words_in(history) else unaided
+        personal = [learn_personal([history])] if _words_in(history) else []
+        predictor = Predictor(Models(base, personal)) if personal else unaided
         for paragraphs in drafts:
-            draft = Draft(models, paragraphs)
-            tokens = draft.ids.copy()
-            words_used, first_uses = np.unique(tokens, return_index=True)
-            tokens[first_uses[words_used >= models.size]] = UNKNOWN_ID
-            for block in blocks(len(tokens)):
-                yield evidence_for(models, draft.ids, draft.size, block), tokens[block]
+            yield from _replay_draft(predictor, Draft(predictor.models, paragraphs))
+
+
+def _replay_draft(predictor: Predictor, draft: Draft) -> Replay:
+    text, tokens = History.of(draft), draft.ids.copy()
+    words_used, first_uses = np.unique(tokens, return_index=True)
+    tokens[first_uses[words_used >= draft.models.size]] = UNKNOWN_ID
+    for block in blocks(len(tokens)):
+        yield predictor.context(text, draft.size, block), tokens[block]
 
 
 def _opening(paragraphs: list[str], words: float) -> list[str]:
@@ -98,14 +104,14 @@ def _words_in(document: Document) -> int:
 
 
 def _examples(
-    replay: Replay, count: int, describe: Callable[[Evidence, Ints], tuple[Array, ...]]
+    replay: Replay, count: int, describe: Callable[[Context, Ints], tuple[Array, ...]]
 ) -> list[Array]:
     columns: list[Array] = []
     filled = 0
     while filled < count:
-        evidence, tokens = next(replay)
+        context, tokens = next(replay)
         rows = np.flatnonzero(tokens != START_ID)[: count - filled]
-        described = describe(evidence, tokens)
+        described = describe(context, tokens)
         columns = columns or [np.empty((count, *new.shape[1:]), new.dtype) for new in described]
         for column, new in zip(columns, described, strict=True):
             column[filled : filled + len(rows)] = new[rows]
@@ -113,45 +119,69 @@ def _examples(
     return columns
 
 
-def _fit_gate(replay: Replay, count: int) -> Network:
-    def describe(evidence: Evidence, tokens: Ints) -> tuple[Array, ...]:
-        likelihoods = evidence.probabilities(tokens[:, None])[:, 0]
-        return evidence.context_features(), evidence.starting_weights, likelihoods
+def _fit_gate(replay: Replay, count: int) -> Weights:
+    context = next(replay)[0]
+    sample = Mixture(context, components_of(context), Weights())
+    inputs, components = list(sample.features), list(sample.components)
 
-    context, starting, likelihoods = _examples(replay, count, describe)
+    def describe(context: Context, tokens: Ints) -> tuple[Array, ...]:
+        mixture = Mixture(context, components_of(context), Weights())
+        likelihoods = mixture.by_component(Candidates(context, tokens[:, None]))
+        features = feature_matrix(mixture.features, inputs)
+        return features, mixture.priors, np.hstack(list(likelihoods.values()))
+
+    features, priors, likelihoods = _examples(replay, count, describe)
 
     def draw_batch(rng: np.random.Generator) -> Batch:
         rows = rng.integers(count, size=_BATCH)
+        return features[rows], partial(gate_gradient, priors[rows], likelihoods[rows])
 
-        def gradient(logits: Floats) -> Floats:
-            shares = tilted(starting[rows], logits)
-            joint = shares * (likelihoods[rows] + 1e-20)
-            excess: Floats = shares - joint / joint.sum(axis=1, keepdims=True)
-            return excess / _BATCH
-
-        return context[rows], gradient
-
-    return fit_network(draw_batch, (64, len(COMPONENTS)), 8 * count // _BATCH, decay=0.1)
+    sizes, steps = (*_GATE_LAYERS, len(components)), _GATE_EPOCHS * count // _BATCH
+    network = fit_network(draw_batch, sizes, steps, decay=_DECAY)
+    return Weights(FeatureNetwork(inputs, network), components)
 
 
-def _fit_judge(replay: Replay, count: int, gate: Network) -> Network:
-    def describe(evidence: Evidence, tokens: Ints) -> tuple[Array, ...]:
-        prediction = Prediction(evidence, Weights(gate))
+def gate_gradient(priors: Floats, likelihoods: Floats, logits: Floats) -> Floats:
+    """Of the mean of minus the log of the mixture's probability: shares less posteriors."""
+    shares = tilted(priors, logits)
+    joint = shares * (likelihoods + 1e-20)
+    gradient: Floats = (shares - joint / joint.sum(axis=1, keepdims=True)) / len(priors)
+    return gradient
+
+
+def _fit_reranker(replay: Replay, count: int, gated: Weights) -> FeatureNetwork:
+    def unranked(context: Context) -> Prediction:
+        return Prediction(Mixture(context, components_of(context), gated), None)
+
+    sample = unranked(next(replay)[0])
+    word_inputs, context_inputs = list(sample.word_features()), list(sample.mixture.features)
+
+    def describe(context: Context, tokens: Ints) -> tuple[Array, ...]:
+        prediction = unranked(context)
         is_right = prediction.shortlist == tokens[:, None]
-        right = np.where(is_right.any(axis=1), is_right.argmax(axis=1), SHORTLIST)
-        features = prediction.word_features().astype(np.float16)
-        return features, prediction.context, prediction.unjudged, right
+        return (
+            feature_matrix(prediction.word_features(), word_inputs).astype(np.float16),
+            feature_matrix(prediction.mixture.features, context_inputs),
+            prediction.outcomes,
+            np.where(is_right.any(axis=1), is_right.argmax(axis=1), SHORTLIST),
+        )
 
-    features, context, unjudged, right = _examples(replay, count, describe)
+    of_words, of_context, outcomes, right = _examples(replay, count, describe)
 
     def draw_batch(rng: np.random.Generator) -> Batch:
         rows = rng.integers(count, size=_BATCH)
+        shared = of_context[rows, None].repeat(SHORTLIST, axis=1)
+        features = np.concatenate([of_words[rows], shared], axis=2, dtype=np.float32)
+        gradient = partial(reranker_gradient, outcomes[rows], right[rows])
+        return features.reshape(_BATCH * SHORTLIST, -1), gradient
 
-        def gradient(outputs: Floats) -> Floats:
-            excess = tilted(unjudged[rows], corrections(outputs))
-            excess[np.arange(_BATCH), right[rows]] -= 1
-            return excess[:, :-1].reshape(-1, 1) / _BATCH
+    steps = _RERANKER_EPOCHS * count // _BATCH
+    network = fit_network(draw_batch, (*_RERANKER_LAYERS, 1), steps, decay=_DECAY)
+    return FeatureNetwork([*word_inputs, *context_inputs], network)
 
-        return with_context(features[rows], context[rows]), gradient
 
-    return fit_network(draw_batch, (128, 48, 1), 4 * count // _BATCH, decay=0.1)
+def reranker_gradient(outcomes: Floats, right: Ints, outputs: Floats) -> Floats:
+    """Of the mean of minus the log of the right outcome's probability."""
+    excess = reranked(outcomes, outputs)
+    excess[np.arange(len(right)), right] -= 1
+    return excess[:, :SHORTLIST].reshape(outputs.shape) / len(right)

@@ -1,91 +1,95 @@
-"""What has followed each context before: in the base model, in the extras and in the draft."""
+"""The words that have followed a context before: in a back-off table, or in the text itself."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints, ranges
 from ngram_lsp.lm.table import ABSENT, BackoffTable, spare_bits
 from ngram_lsp.markers import END_ID
-from ngram_lsp.model.models import Models
-from ngram_lsp.prediction.sparse_rows import WORD_BITS, Tally
+from ngram_lsp.prediction.sparse_rows import WORD_BITS, Entries, SparseRows
 
-CONTEXTS = 3  # lengths of context that are components of their own, in the base and the extras
-DRAFT_CONTEXTS = (1, 2, 3, 5)
-
-_LATEST = 64  # uses of a context in the draft that count
+_LATEST = 64  # uses of a context in the text that count
 _REACH = 1 << 15  # tokens in which to look for them
+_FRESH_TOKENS, _FADING_POWER = 50, -0.35  # a use weighs (1 + its age / the first) ** the second
+_NOTABLE = 0.004  # the share of a context's followers from which one may reach the shortlist
 _LN10 = np.float32(np.log(10))
 
 
-class Seen(NamedTuple):
-    """The followers of one kind of context. Positions with the same context share a group."""
+class Followers:
+    """For one length of context, at a run of positions. Like contexts may share a row."""
 
-    tally: Tally
-    groups: Ints  # of each position
-    novelty: Floats  # at each position: about how likely it is that some other word follows
+    def __init__(self, rows: SparseRows, row_of: Ints, backoff: Floats) -> None:
+        self.rows, self.row_of = rows, row_of
+        self.backoff = backoff  # at each position: about how likely some other word is to follow
 
     @classmethod
-    def nothing(cls, positions: int) -> "Seen":
-        empty = Tally(np.zeros(0, np.int64), np.zeros(0, np.float32))
+    def none(cls, positions: int) -> "Followers":
+        empty = SparseRows(np.zeros(0, np.int64), np.zeros(0, np.float32), 1)
         return cls(empty, np.zeros(positions, np.int64), np.ones(positions, np.float32))
 
+    @cached_property
+    def row_totals(self) -> Floats:
+        return self.rows.reduced(np.add)
 
-def in_table(table: BackoffTable, ids: Ints, positions: int) -> Iterator[Seen]:
-    """For each length of context, at the positions that follow the last few of `ids`."""
-    ending = ids
-    for length in range(1, table.order):
-        if length > 1:
-            ending = table.find(length, np.concatenate([[ABSENT], ending[:-1]]), ids)
-        contexts, groups = _distinct(ending[-positions:].astype(np.int64))
+    @cached_property
+    def notable(self) -> Entries:
+        """By position, the heaviest."""
+        return self.rows.above(self.row_totals * _NOTABLE).entries(self.row_of)
+
+    def weights(self, words: Ints) -> Floats:
+        return self.rows.at(self.row_of, words)
+
+    def first(self) -> tuple[Ints, Floats]:
+        """The words and their weights at the first position."""
+        return self.rows.row(self.row_of[0])
+
+
+def in_table(table: BackoffTable, ids: Ints, positions: int, top: int) -> dict[int, Followers]:
+    """By order, up to `top`, at the positions that follow the last few of `ids`."""
+    found = dict.fromkeys(range(2, top + 1), Followers.none(positions))
+    ending = ids = ids[-positions - top :]
+    for order in range(2, min(table.order, top) + 1):
+        if order > 2:
+            ending = table.find(order - 1, np.concatenate([[ABSENT], ending[:-1]]), ids)
+        contexts, row_of = _distinct(ending[-positions:].astype(np.int64))
         if contexts[-1] == ABSENT:
-            yield Seen.nothing(positions)
-            continue
-        level, lowest = table.levels[length], contexts * table.size
-        shift = spare_bits(table.ngrams[length - 1], table.size)
+            break
+        level, lowest = table.levels[order - 1], contexts * table.size
+        shift = spare_bits(table.ngrams[order - 2], table.size)
         first = level.keys.searchsorted(lowest << shift)
         sizes = level.keys.searchsorted(lowest + table.size << shift) - first
-        entries = ranges(first, sizes)
-        keys = level.keys.take(entries) >> shift
-        keys += np.repeat((np.arange(len(contexts)) << WORD_BITS) - lowest, sizes)
-        backoff = np.where(contexts == ABSENT, 0, table.levels[length - 1].backoff[contexts])
-        tally = Tally(keys, np.exp(level.log10[entries] * _LN10, dtype=np.float32))
-        yield Seen(tally, groups, np.exp(backoff * _LN10, dtype=np.float32)[groups])
+        entries = ranges(first, sizes) if positions > 1 else slice(first[0], first[0] + sizes[0])
+        keys = level.keys[entries] >> shift
+        keys += ((np.arange(len(contexts)) << WORD_BITS) - lowest).repeat(sizes)
+        backoff = np.where(contexts == ABSENT, 0, table.levels[order - 2].backoff[contexts])
+        rows = SparseRows(keys, _power_of_ten(level.log10[entries]), len(contexts))
+        found[order] = Followers(rows, row_of, _power_of_ten(backoff)[row_of])
+    return found
 
 
-def in_extras(models: Models, ids: Ints, positions: int) -> list[Seen]:
-    """As `in_table`, for all the extras as if they were one."""
-    ids = ids[-positions - CONTEXTS :]
-    tables = [
-        (extra, in_table(extra.model.table, extra.to_own(ids), positions))
-        for extra in models.extras
-    ]
-    if not tables:
-        return [Seen.nothing(positions)] * CONTEXTS
-    merged = []
-    for _ in range(CONTEXTS):
-        each = [(extra, next(table, Seen.nothing(positions))) for extra, table in tables]
-        groups: Ints = np.zeros(positions, np.int64)
-        for _, seen in each:
-            distinct, groups = _distinct(groups * positions + seen.groups)
-        examples = np.zeros(len(distinct), np.int64)
-        examples[groups] = np.arange(positions)
-        entries = []
-        for extra, seen in each:
-            group, words, weights = seen.tally.rows(seen.groups[examples])
-            entries.append((group, extra.shared_ids[words], weights))
-        tally = Tally.of(*map(np.concatenate, zip(*entries, strict=True)))
-        merged.append(Seen(tally, groups, np.min([seen.novelty for _, seen in each], axis=0)))
-    return merged
+def merged(sources: Sequence[tuple[Followers, Ints]], positions: int) -> Followers:
+    """Several tables' followers as if they were one's. Each comes with the ids of its words."""
+    sources = [(followers, ids) for followers, ids in sources if len(followers.rows.keys)]
+    if not sources:
+        return Followers.none(positions)
+    row_of: Ints = np.zeros(positions, np.int64)
+    for followers, _ in sources:
+        distinct, row_of = _distinct(row_of * positions + followers.row_of)
+    examples = np.zeros(len(distinct), np.int64)
+    examples[row_of] = np.arange(positions)
+    parts = []
+    for followers, ids in sources:
+        entries = followers.rows.entries(followers.row_of[examples])
+        parts.append(entries._replace(words=ids[entries.words]))
+    backoff = np.min([followers.backoff for followers, _ in sources], axis=0)
+    return Followers(SparseRows.summing(Entries.joined(parts), len(distinct)), row_of, backoff)
 
 
-def in_draft(ids: Ints, first: int) -> Iterator[Seen]:
-    """For each of `DRAFT_CONTEXTS`, at the positions from `first`.
-
-    Each position sees only what precedes it, and recent uses weigh more.
-    """
-    skipped = max(first - _REACH - DRAFT_CONTEXTS[-1], 0)
+def in_text(ids: Ints, first: int, orders: Sequence[int]) -> Iterator[Followers]:
+    """For each order, at the positions from `first`. Each sees only what precedes it."""
+    skipped = max(first - _REACH - max(orders) + 1, 0)
     ids, first = ids[skipped:], first - skipped
     now = np.arange(first, len(ids) + 1)
     wanted = np.zeros(max(ids.max(), END_ID) + 1, bool)
@@ -94,7 +98,7 @@ def in_draft(ids: Ints, first: int) -> Iterator[Seen]:
     earlier = np.flatnonzero(wanted.take(ids[:-1])) + 1
     context_now: Ints = np.zeros_like(now)
     context_then: Ints = np.zeros_like(earlier)
-    for length in range(1, DRAFT_CONTEXTS[-1] + 1):
+    for length in range(1, max(orders)):
         if len(earlier):
             word_now, word_then = (ids.take(at - length, mode="clip") for at in (now, earlier))
             contexts, context_now = _distinct(context_now << WORD_BITS | word_now)
@@ -102,22 +106,28 @@ def in_draft(ids: Ints, first: int) -> Iterator[Seen]:
             context_then = contexts.searchsorted(keys)
             matches = contexts.take(context_then, mode="clip") == keys
             earlier, context_then = earlier[matches], context_then[matches]
-        if length in DRAFT_CONTEXTS:
+        if length + 1 in orders:
             yield _latest(ids, np.sort(context_then << 32 | earlier), context_now << 32, now)
 
 
-def _latest(ids: Ints, uses: Ints, contexts: Ints, now: Ints) -> Seen:
+def _latest(ids: Ints, uses: Ints, contexts: Ints, now: Ints) -> Followers:
+    """`uses` are sorted, with a context in their high bits and a position in the low."""
     if not len(uses):
-        return Seen.nothing(len(now))
+        return Followers.none(len(now))
     start, stop = uses.searchsorted(contexts | [np.maximum(now - _REACH, 0), now])
     sizes = np.minimum(stop - start, _LATEST)
     places = uses[ranges(stop - sizes, sizes)] & 0xFFFFFFFF
-    groups = np.arange(len(now))
-    rows = np.repeat(groups, sizes)
-    recency = ((now[rows] - places) / 50 + 1) ** -0.35
-    tally = Tally.of(rows, ids[places], recency)
-    different = np.bincount(tally.keys >> WORD_BITS, minlength=len(now))
-    return Seen(tally, groups, ((different + 1) / (different + 1 + sizes)).astype(np.float32))
+    row_of = np.arange(len(now))
+    asking = row_of.repeat(sizes)
+    recency = ((now[asking] - places) / _FRESH_TOKENS + 1) ** _FADING_POWER
+    rows = SparseRows.summing(Entries(asking, ids[places], recency), len(now))
+    witten_bell = (rows.sizes + 1) / (rows.sizes + 1 + sizes)
+    return Followers(rows, row_of, witten_bell.astype(np.float32))
+
+
+def _power_of_ten(log10: Floats) -> Floats:
+    powers: Floats = np.exp(log10 * _LN10, dtype=np.float32)
+    return powers
 
 
 def _distinct(values: Ints) -> tuple[Ints, Ints]:

@@ -11,10 +11,11 @@ from ngram_lsp.arrays import Bools, Floats, Ints
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.resources import in_parallel
 from ngram_lsp.lm.table import Scores
-from ngram_lsp.markers import END, RESERVED, START, START_ID, UNKNOWN_ID
-from ngram_lsp.model.draft import Draft
+from ngram_lsp.markers import END, RESERVED, START, START_ID, UNKNOWN, UNKNOWN_ID
 from ngram_lsp.model.lexicon import SECTION, Lexicon
 from ngram_lsp.model.models import Models
+from ngram_lsp.prediction.history import History
+from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.text.tokens import Tokenizer, is_word
 from ngram_lsp.text.units import SPACE, Reading, splitter_for
 from ngram_lsp.toolkit.scores import Batch
@@ -113,6 +114,7 @@ class MixtureScorer(Scorer):
     def __init__(self, models: Models, pretokenized: bool, in_context: bool) -> None:
         super().__init__(models.base, pretokenized)
         self._models, self._in_context = models, in_context
+        self._predictor = Predictor(models)
 
     def score(self, documents: Documents) -> Iterator[Batch]:
         for document in documents:
@@ -126,9 +128,7 @@ class MixtureScorer(Scorer):
                     yield Batch(ids, log10, order, ids != UNKNOWN_ID, spell)
 
     def distribution(self, history: Ints) -> Floats:
-        from ngram_lsp.prediction.mixture import predict_next
-
-        return predict_next(self._models, history, self._models.size).distribution
+        return self._predictor.next(History.of_ids(history), self._models.size).distribution
 
     def words(self) -> list[str]:
         return self.model.vocabulary.words + self._models.extra_words
@@ -137,19 +137,12 @@ class MixtureScorer(Scorer):
         return np.fromiter(map(self._models.id, keys), np.int32, len(keys))
 
     def _mixed(self, forms: Ints) -> Scores:
-        from ngram_lsp.completion import insight
-
-        keys = map(self._splitter.keys.__getitem__, forms.tolist())
-        return insight.score(_DraftOfTokens(self._models, list(keys)))
-
-
-class _DraftOfTokens(Draft):
-    """Enough of a draft to be scored, from text that is already split."""
-
-    def __init__(self, models: Models, keys: list[str]) -> None:
-        super().__init__(models)
-        numbers = {key: self._number(key) for key in dict.fromkeys(keys)}
-        self.ids = np.fromiter(map(numbers.__getitem__, keys), np.int32, len(keys))
+        """Words that no model knows are numbered after the models', as a draft does."""
+        ids, new = self._id_of_form.take(forms), dict[str, int]()
+        for place in np.flatnonzero(ids == UNKNOWN_ID).tolist():
+            if (key := self._splitter.keys[forms[place]]) != UNKNOWN:
+                ids[place] = self._models.size + new.setdefault(key, len(new))
+        return self._predictor.score(History.of_ids(ids), self._models.size + len(new))
 
 
 def _sentence_spans(ids: Ints) -> list[tuple[int, int]]:

@@ -1,12 +1,11 @@
 import pytest
 
-from ngram_lsp.completion.menu import complete
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import OFFENSIVE
 from ngram_lsp.model.models import Models
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.block import Cursor
-from tests.writer import at_cursor, bundled, english, ghost, menu, model_of
+from tests.writer import at_cursor, bundled, complete, english, ghost, menu, model_of
 
 HARVEST = "Harvest came early. The harvest in Lisbon failed."
 MOTTO = "We keep the lanterns of Aldmere burning all night long. "

@@ -17,7 +17,9 @@ def models():
 
 
 def contents(draft):
-    assert np.array_equal(draft.counts, np.bincount(draft.ids, minlength=len(draft.counts)))
+    assert np.array_equal(
+        draft.counts[np.arange(draft.size)], np.bincount(draft.ids, minlength=draft.size)
+    )
     arrays = draft.bounds, draft.starts, draft.ends, draft.shapes
     return [draft.word(word) for word in draft.ids], *(each.tolist() for each in arrays)
 

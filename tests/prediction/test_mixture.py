@@ -3,14 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ngram_lsp.completion.insight import explain, score
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
-from ngram_lsp.prediction import mixture
-from ngram_lsp.prediction.mixture import predict_next
+from ngram_lsp.prediction import predictor
+from ngram_lsp.prediction.history import History
 from ngram_lsp.preferences import Preferences
-from tests.writer import bundled, english, made_up_text, model_of
+from tests.writer import bundled, completer, english, made_up_text, model_of, score
 
 TEXT = [*made_up_text(900), "A walrus sang to Aldmere, and Aldmere paid 12 times."]
 MIXTURES = {
@@ -26,11 +25,11 @@ MIXTURES = {
 
 
 def assert_scores_are_those_of_one_prediction_at_a_time(draft):
-    log10 = score(draft).log10
+    log10, ask = score(draft).log10, predictor.Predictor(draft.models).next
     last = len(draft.ids) - 1
     for token in [1, 2, 3, 40, 511, 512, 513, 1024, *range(last - 13, last + 1)]:
         if draft.ids[token] != START_ID:
-            each = predict_next(draft.models, draft.ids[:token], draft.size).distribution
+            each = ask(History.of(draft).part(0, token), draft.size).distribution
             assert each.sum() == pytest.approx(1, abs=5e-3)
             assert each[START_ID] == 0
             expected = each[draft.ids[token]] or each[UNKNOWN_ID]
@@ -43,7 +42,7 @@ def test_scores_and_menus_share_one_normalised_distribution(name):
 
 
 def test_they_agree_in_a_draft_longer_than_the_memory(monkeypatch):
-    monkeypatch.setattr(mixture, "_MEMORY", 100)
+    monkeypatch.setattr(predictor, "_MEMORY", 100)
     assert_scores_are_those_of_one_prediction_at_a_time(Draft(english(), TEXT))
 
 
@@ -97,7 +96,7 @@ def test_ten_sentences_help_their_like_and_leave_other_text_alone():
 
 def test_a_word_is_explained_by_its_score_and_its_longest_ngram():
     draft = Draft(english(), ["Hello.", "Zorvane spoke On Behalf of us."])
-    insight = explain(draft, 1, 25, Preferences())
+    insight = completer(english()).explain(draft, 1, 25, Preferences())
     assert insight[:3] == (24, 26, "of")
     assert insight.ngram.endswith("On Behalf of")
     assert np.log10(insight.probability) == pytest.approx(score(draft).log10[-4], abs=1e-3)
@@ -107,5 +106,5 @@ def test_a_word_is_explained_by_its_score_and_its_longest_ngram():
 
 def test_a_new_word_is_explained_but_a_number_is_not():
     draft = Draft(english(), ["Zorvane paid 1234 times."])
-    assert explain(draft, 0, 0, Preferences()).ngram == "Zorvane"
-    assert explain(draft, 0, 15, Preferences()) is None
+    assert completer(english()).explain(draft, 0, 0, Preferences()).ngram == ""
+    assert completer(english()).explain(draft, 0, 15, Preferences()) is None

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ngram_lsp.completion.insight import score
 from ngram_lsp.completion.keys_saved import keys_saved
 from ngram_lsp.lm.options import no_progress
 from ngram_lsp.model.draft import Draft
@@ -11,8 +10,8 @@ from ngram_lsp.model.learn_feedforward import learn_window
 from ngram_lsp.model.learn_topics import learn_topics
 from ngram_lsp.model.models import Models
 from ngram_lsp.prediction.fit_mixture import fit_mixture
-from ngram_lsp.prediction.mixture import SECTION
-from tests.writer import english, made_up_text, model_of
+from ngram_lsp.prediction.weights import SECTION
+from tests.writer import english, made_up_text, model_of, score
 
 
 def learn_personal(documents):
