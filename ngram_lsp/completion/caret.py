@@ -54,7 +54,9 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
     ids = np.array([draft.id(key) for key in keys], np.int32)[forms]
     # What follows the cursor was written too, so it counts, as the oldest text.
     whole = History.of(draft)
-    history = History.joined(whole.part(resume, None), whole.part(0, start), History(ids, shapes))
+    history = History.joined(
+        whole.between(resume, None), whole.between(0, start), History(ids, shapes)
+    )
     return Caret(typed, history, before, after)
 
 

@@ -50,7 +50,7 @@ class Completer:
         """The word at an offset into a paragraph, as `score` sees it."""
         if (token := insight.word_at(draft, paragraph, offset)) is None:
             return None
-        history = History.of(draft).part(0, token)
+        history = History.of(draft).between(0, token)
         before = draft.paragraphs[paragraph][: draft.starts[token]]
         choices = Choices(self._suggester, draft, history, before, preferences)
         return insight.explain(draft, token, choices)

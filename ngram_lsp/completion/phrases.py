@@ -47,7 +47,7 @@ def alternatives(
     paragraph, written = draft.paragraph_of(token), draft.written(token)
     start, end, own = int(draft.starts[token]), int(draft.ends[token]), int(draft.ids[token])
     whole, stop = History.of(draft), int(draft.bounds[paragraph + 1])
-    history = History.joined(whole.part(stop, None), whole.part(0, token))
+    history = History.joined(whole.between(stop, None), whole.between(0, token))
     choices = Choices(suggester, draft, history, draft.paragraphs[paragraph][:start], preferences)
     after = draft.ids[token + 1 : token + 1 + _LOOK_AHEAD]
     after = after[: np.append(np.flatnonzero(after == START_ID), len(after))[0]]

@@ -27,7 +27,7 @@ class History(NamedTuple):
     def joined(cls, *parts: "History") -> "History":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def part(self, start: int | None, stop: int | None) -> "History":
+    def between(self, start: int | None, stop: int | None) -> "History":
         return History(*(column[start:stop] for column in self))
 
     def then(self, word: int, form: str) -> "History":

@@ -42,7 +42,7 @@ class Predictor:
 
     def context(self, text: History, size: int, block: slice) -> Context:
         oldest = max(block.start - block.start % _BLOCK - _MEMORY, 0)
-        text, first = text.part(oldest, block.stop - 1), block.start - oldest
+        text, first = text.between(oldest, block.stop - 1), block.start - oldest
         return Context(self.models, self.rates, self.user, text, first, size)
 
     def score(self, text: History, size: int, progress: Progress = no_progress) -> Scores:

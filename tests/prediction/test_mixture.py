@@ -29,7 +29,7 @@ def assert_scores_are_those_of_one_prediction_at_a_time(draft):
     last = len(draft.ids) - 1
     for token in [1, 2, 3, 40, 511, 512, 513, 1024, *range(last - 13, last + 1)]:
         if draft.ids[token] != START_ID:
-            each = ask(History.of(draft).part(0, token), draft.size).distribution
+            each = ask(History.of(draft).between(0, token), draft.size).distribution
             assert each.sum() == pytest.approx(1, abs=5e-3)
             assert each[START_ID] == 0
             expected = each[draft.ids[token]] or each[UNKNOWN_ID]
