@@ -1,7 +1,6 @@
 """Reading the files that a model is trained on, with an account of what was left out."""
 
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,10 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from ngram_lsp.errors import UserError
-from ngram_lsp.sources.documents import EVERYONE, read_documents
-from ngram_lsp.sources.kinds import is_code, is_document
+from ngram_lsp.selection import select
+from ngram_lsp.sources.documents import read_documents
+from ngram_lsp.sources.kinds import EVERYONE, is_code, is_document
+from ngram_lsp.sources.skips import Reason, Skip
 from ngram_lsp.sources.streams import STDIN, UnreadableError, read_blocks, unpacked_name
-from ngram_lsp.sources.walk import walk
 from ngram_lsp.workspace import Workspace
 
 _Item = TypeVar("_Item")
@@ -32,6 +32,14 @@ class Account:
     def skip(self, path: Path, reason: str) -> None:
         if (path, reason) not in self.skipped[-1:]:
             self.skipped.append((path, reason))
+
+    def pass_over(self, skip: Skip) -> None:
+        if skip.detail:
+            self.skip(skip.path, skip.detail)
+        elif skip.reason == Reason.EXCLUDED:
+            self.excluded += 1
+        elif skip.reason in (Reason.CODE, Reason.NOT_PROSE):
+            self.other_files[skip.path.suffix.lower()] += 1
 
     def nothing_read(self, advice: str = "") -> UserError:
         reasons = [f"{name_of(path)}: {reason}" for path, reason in self.skipped[:3]]
@@ -57,23 +65,10 @@ class Sources:
         self,
         paths: Iterable[Path],
         wanted: Callable[[Path], bool] = is_document,
-        forgotten: Iterable[Path] = (),
+        is_withheld: Callable[[Path], bool] = lambda path: False,
     ) -> Iterator[Path]:
         """The files named, and the wanted ones in the folders named."""
-        never = {_loosely(path) for path in forgotten}
-
-        def is_excluded(path: Path) -> bool:
-            excluded = _loosely(path) in never or self.workspace.is_excluded(path)
-            self.account.excluded += excluded
-            return excluded
-
-        def is_wanted(path: Path) -> bool:
-            if wanted(path):
-                return True
-            self.account.other_files[path.suffix.lower()] += 1
-            return False
-
-        return walk(paths, is_excluded, is_wanted, self.account.skip)
+        return select(self.workspace, paths, self.account.pass_over, wanted, is_withheld)
 
     def documents(self, file: Path) -> Iterator[list[str]]:
         return self._accounted(
@@ -129,8 +124,3 @@ def name_of(path: Path) -> str:
 
 def count_words(paragraphs: Sequence[str]) -> int:
     return sum(paragraph.count(" ") for paragraph in paragraphs) + len(paragraphs)
-
-
-def _loosely(path: Path) -> str:
-    """macOS takes a name in other capitals or accents for the same. To err here is to read less."""
-    return unicodedata.normalize("NFC", str(path)).casefold()

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ngram_lsp.config import manifest as personal
+from ngram_lsp.config import manifest
 from ngram_lsp.config.settings import Settings
-from ngram_lsp.config.watch import Watch
+from ngram_lsp.config.watch import Watch, stamp
 from ngram_lsp.engine import Engine
 from ngram_lsp.errors import UserError, explain
 from ngram_lsp.lm.loading import load_model
@@ -27,10 +27,11 @@ class ModelCache:
 
     def engine(self, settings: Settings, watch: Watch) -> Engine:
         """Whatever is left of the models asked for. Raises UserError if there is no base."""
+        self.drop_changed()
         base = self._base(settings, watch)
-        watch.stamp(personal.stamp_path())
+        watch.stamp(manifest.stamp_path())
         try:
-            own = personal.model_path()
+            own = manifest.model_path()
         except (UserError, OSError) as error:
             self._report(explain(error))
             own = None
@@ -43,6 +44,12 @@ class ModelCache:
             first, *others = (self._opened[path][1] for path in paths)
             self._engines[paths] = Engine(Models(first, others))
         return self._engines[paths]
+
+    def drop_changed(self) -> None:
+        """While an old model is open, its text stays on disk, and Windows cannot delete it."""
+        for old in [old for old, (seen, _) in self._opened.items() if stamp(old) != seen]:
+            del self._opened[old]
+            self._engines = {key: each for key, each in self._engines.items() if old not in key}
 
     def _base(self, settings: Settings, watch: Watch) -> Path:
         if self._chosen:
@@ -62,13 +69,9 @@ class ModelCache:
         return True
 
     def _open(self, path: Path, remedy: str, watch: Watch) -> None:
-        # Letting go of old models frees their memory, and lets Windows delete their files.
-        for old in [old for old, (seen, _) in self._opened.items() if watch.stamp(old) != seen]:
-            del self._opened[old]
-            self._engines = {key: each for key, each in self._engines.items() if old not in key}
+        seen = watch.stamp(path)
         if path in self._opened:
             return
-        seen = watch.stamp(path)
         try:
             require_file(path)
             self._opened[path] = seen, load_model(path)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ngram_lsp.corpus_files import Account, Sources, is_corpus_file, require_existing
 from ngram_lsp.errors import UserError
-from ngram_lsp.lm.file import is_model_file
+from ngram_lsp.lm.file import MODEL_FILE
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
+from ngram_lsp.text.credentials import redacted
 from ngram_lsp.text.units import Reading
 from ngram_lsp.training.ngrams import build_ngrams
 
@@ -24,9 +25,14 @@ def train_standalone(
     lm_only: bool = False,
     held_out: Path | None = None,
 ) -> None:
-    """Text is counted just as it is given, and streamed. `sources.account` tells what was read."""
+    """Text is counted as it is given, but for passwords and keys, and streamed.
+
+    `sources.account` tells what was read.
+    """
     require_existing([*paths, held_out] if held_out else paths)
-    output = _destination(output)
+    if ".arpa" in output.suffixes[-2:]:
+        raise UserError("Train to a .ngram file; `ngram-lsp export` then writes it as ARPA.")
+    output = MODEL_FILE.destination(output)
     files = list(sources.files(paths, is_corpus_file))
     held_documents = None
     if held_out:
@@ -44,22 +50,6 @@ def train_standalone(
         build_model(documents, output, options, progress, held_out=held_documents)
 
 
-def _destination(output: Path) -> Path:
-    """Refuse now what would fail after the work, or destroy something that is not a model."""
-    target = Path(os.path.realpath(output))
-    if not target.parent.is_dir():
-        raise UserError(f"Cannot write {output}: there is no folder {output.parent}.")
-    if ".arpa" in output.suffixes[-2:]:
-        raise UserError("Train to a .ngram file; `ngram-lsp export` then writes it as ARPA.")
-    if target.exists() and not (target.is_file() and _is_disposable(target)):
-        raise UserError(f"{output} exists and is not a model, so it is left alone.")
-    return target
-
-
-def _is_disposable(file: Path) -> bool:
-    return file.stat().st_size == 0 or is_model_file(file)
-
-
 def _documents(
     sources: Sources, files: Sequence[Path], reading: Reading, progress: Progress
 ) -> Iterator[list[str]]:
@@ -71,7 +61,7 @@ def _documents(
         for document in blocks if reading == "pretokenized" else sources.documents(file):
             read += sum(map(len, document))  # characters are near enough to bytes
             progress("Reading", (done + min(read, size)) / total)
-            yield document
+            yield list(map(redacted, document)) if reading == "prose" else document
         done += size
     if not sources.account.files:
         raise sources.account.nothing_read()

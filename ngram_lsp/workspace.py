@@ -1,12 +1,16 @@
 """The one place that decides which settings, lists and models apply to a file."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from ngram_lsp.config import ignored, paths, word_lists
-from ngram_lsp.config.settings import Layer, Settings, combine, editor_layer, file_layer, matcher
+from ngram_lsp.config.editor import Editor
+from ngram_lsp.config.exclusion import Exclusion
+from ngram_lsp.config.settings import Layer, Problem, Settings, combine, editor_layer, file_layer
 from ngram_lsp.config.watch import Watch
 from ngram_lsp.engine import Engine
 from ngram_lsp.errors import UserError, explain
@@ -26,7 +30,8 @@ class _Rules:
 
     settings: Settings
     preferences: Preferences
-    matches_exclude: Callable[[Path], bool]
+    exclusions: list[Exclusion]
+    lost_exclusion: str | None  # a problem that may have cost one
     ignored: dict[str, set[ignored.Phrase]]  # by absolute path, or by path within the project
     engine: Engine | str | None = None  # once tried; a string says why there is none
 
@@ -37,7 +42,7 @@ class _Known:
 
     watch: Watch = field(default_factory=Watch)
     roots: dict[Path, Path | None] = field(default_factory=dict)
-    rules: dict[Path | None, _Rules] = field(default_factory=dict)
+    rules: dict[tuple[Path | None, Path], _Rules] = field(default_factory=dict)
     problems: set[str] = field(default_factory=set)
 
 
@@ -50,7 +55,8 @@ class Workspace:
 
     Each problem with a file goes once to `notify`, and the rest still applies. `model` replaces
     whichever the settings name, and `options` are settings that overrule all others. `folders` are
-    those open in the editor: one serves as the project of a file that has no other.
+    those open in the editor: one serves as the project of a file that has no other. Training is
+    `strict`: it must not go on without an exclusion that the writer may have meant.
     """
 
     def __init__(
@@ -60,11 +66,14 @@ class Workspace:
         notify: Callable[[str], None] = _refuse,
         folders: Iterable[Path] = (),
         options: Layer | None = None,
+        strict: bool = False,
     ) -> None:
         self.folders = list(folders)
+        self._is_strict = strict
         self._editor_settings = editor_settings
         self._notify = notify
         self._options = options or {}
+        self._excluded_by_options = Exclusion(self._options.get("exclude", ()))
         self._model_cache = ModelCache(model, self.report)
         self._known = _Known()
         self._old_problems: set[str] = set()
@@ -74,6 +83,7 @@ class Workspace:
         """True if anything has changed since the last call, so that documents should reload."""
         if self._known.watch.has_changed():
             self._forget()
+            self._model_cache.drop_changed()
         was_stale, self._is_stale = self._is_stale, False
         return was_stale
 
@@ -81,6 +91,22 @@ class Workspace:
         if editor_settings != self._editor_settings:
             self._editor_settings = editor_settings
             self._forget()
+
+    def with_editor_settings(self, editor_settings: Mapping[str, object] | None) -> "Workspace":
+        """A workspace that shares this one's models, for a folder or language set up otherwise."""
+        sibling = copy.copy(self)
+        sibling._editor_settings, sibling._notify = editor_settings, self.report
+        sibling._known, sibling._old_problems = _Known(), set()
+        return sibling
+
+    def with_folders(self, more: Iterable[Path]) -> "Workspace":
+        sibling = self.with_editor_settings(self._editor_settings)
+        sibling.folders = [*self.folders, *more]
+        return sibling
+
+    def editor_state(self, name: str) -> str:
+        """For the `--editor` option of `train` and `forget`."""
+        return Editor(name, self._editor_settings, list(map(str, self.folders))).to_json()
 
     def report(self, problem: str) -> None:
         """Tell the user, unless they have been told and the problem has lasted."""
@@ -106,9 +132,21 @@ class Workspace:
             raise UserError(rules.engine)
         return rules.engine
 
-    def is_excluded(self, path: Path) -> bool:
-        """Whether the `exclude` setting covers this file or folder."""
-        return self._rules(path).matches_exclude(path)
+    def is_excluded(self, path: Path, named: Path | None = None) -> bool:
+        """Whether `exclude` covers this file or folder, which was found in the folder `named`."""
+        path = paths.absolute(path)
+        if self._options.get("exclude") and self._excluded_by_options.covers(path, Path.cwd()):
+            return True
+        for start, root in self._pattern_starts(path, named):
+            rules = self._rules_of(root, path)
+            if self._is_strict and rules.lost_exclusion:
+                raise UserError(
+                    f"{rules.lost_exclusion.rstrip('.')}. "
+                    "It may exclude private text, so nothing is learned until it is mended."
+                )
+            if any(exclusion.covers(path, start) for exclusion in rules.exclusions):
+                return True
+        return False
 
     def ignored_phrases(self, path: Path) -> Set[ignored.Phrase]:
         by_name = self._rules(path).ignored
@@ -121,9 +159,10 @@ class Workspace:
         """The folder whose word list serves this file, if there is one."""
         if path is None:
             return None
-        within = paths.absolute(path).parents
-        opened = {folder.resolve() for folder in self.folders}
-        return self._root(path) or next((folder for folder in within if folder in opened), None)
+        return self._root(path) or self._open_folder(path)
+
+    def is_in_project(self, path: Path) -> bool:
+        return self._root(path / "-" if path.is_dir() else path) is not None
 
     def add_word(self, word: str, scope: Scope = "user", path: Path | None = None) -> bool:
         """Never underline the word again. False if that list already had it."""
@@ -179,26 +218,66 @@ class Workspace:
             known.roots[path.parent] = next(marked, None)
         return known.roots[path.parent]
 
-    def _rules(self, path: Path | None) -> _Rules:
-        root = self._root(path)
-        if root not in self._known.rules:
-            self._known.rules[root] = self._resolve(root)
-        return self._known.rules[root]
+    def _open_folder(self, path: Path) -> Path | None:
+        if not self.folders:
+            return None
+        opened = {folder.resolve() for folder in self.folders}
+        return next((folder for folder in paths.absolute(path).parents if folder in opened), None)
 
-    def _resolve(self, root: Path | None) -> _Rules:
+    def _pattern_starts(self, path: Path, named: Path | None) -> Iterator[tuple[Path, Path | None]]:
+        """The folders from which `exclude` patterns start, each with the project that gives them.
+
+        Those are the roots of all projects around the path, the folder open in the editor, and any
+        folder above those projects in which the writer is working.
+        """
+        outermost = None
+        root = self._root(path / "-" if path.is_dir() else path)
+        while root and root != outermost:
+            yield root, root
+            outermost, root = root, self._root(root)
+        working = [folder.resolve() for folder in self.folders] + ([named] if named else [])
+        with suppress(OSError, RuntimeError):  # either folder may be gone
+            working += [] if outermost else [Path.home().resolve()]
+            working.append(Path.cwd())
+        around = [
+            each for each in working if each.name and (outermost or path).is_relative_to(each)
+        ]
+        if opened := self._open_folder(path):
+            around.append(opened)
+        if not around and not outermost:
+            around = [path.parent.parent]
+        yield from ((folder, None) for folder in dict.fromkeys(around) if folder != outermost)
+
+    def _rules(self, path: Path | None) -> _Rules:
+        return self._rules_of(self._root(path), path)
+
+    def _rules_of(self, root: Path | None, path: Path | None) -> _Rules:
+        editor_folder = (path and self._open_folder(path)) or next(iter(self.folders), Path())
+        if (root, editor_folder) not in self._known.rules:
+            self._known.rules[root, editor_folder] = self._resolve(root, editor_folder)
+        return self._known.rules[root, editor_folder]
+
+    def _resolve(self, root: Path | None, editor_folder: Path) -> _Rules:
+        problems: list[Problem] = []
+
         def layer(file: Path, within: Path | None) -> Layer:
             parsed = self._read(
-                file, within, lambda text, _: file_layer(text, file, report, within)
+                file,
+                within,
+                lambda text, _: file_layer(text, file, problems.append, within),
+                lambda message: problems.append(Problem(message, may_exclude=True)),
             )
             return parsed or {}
 
-        report = self.report
-        settings = combine(
-            layer(paths.config_folder() / paths.USER_SETTINGS, None),
-            editor_layer(self._editor_settings, report),
-            layer(root / paths.PROJECT_SETTINGS, root) if root else {},
-            self._options,
-        )
+        user = layer(paths.config_folder() / paths.USER_SETTINGS, None)
+        editor = editor_layer(self._editor_settings, problems.append, editor_folder)
+        project = layer(root / paths.PROJECT_SETTINGS, root) if root else {}
+        settings = combine(user, editor, project, self._options)
+        exclusions = [Exclusion(each.get("exclude", ())) for each in (user, editor, project)]
+        lost_exclusion = next((each.message for each in problems if each.may_exclude), None)
+        for problem in problems:
+            if not (self._is_strict and problem.message == lost_exclusion):
+                self.report(problem.message)
         accepted: frozenset[str] = frozenset()
         blocked: frozenset[str] = frozenset()
         phrases: dict[str, set[ignored.Phrase]] = {}
@@ -214,19 +293,24 @@ class Workspace:
             highlight_below=settings.highlight_below,
             accepted=accepted,
             blocked=blocked,
+            terms=settings.terms,
         )
-        return _Rules(settings, preferences, matcher(settings.exclude, root), phrases)
+        return _Rules(settings, preferences, exclusions, lost_exclusion, phrases)
 
     def _read(
-        self, file: Path, root: Path | None, parse: Callable[[str, Path], _Parsed]
+        self,
+        file: Path,
+        root: Path | None,
+        parse: Callable[[str, Path], _Parsed],
+        report: Callable[[str], None] | None = None,
     ) -> _Parsed | None:
         """None if the file is absent or unusable. The user's own, with no root, may be links."""
-        if self._known.watch.stamp(file) is None:
+        if self._known.watch.stamp(file) is None and not (report and file.is_symlink()):
             return None
         try:
             if root:
                 paths.confined(file, root)
             return parse(read_text(file).text, file)
         except (UserError, OSError) as error:
-            self.report(explain(error))
+            (report or self.report)(explain(error))
             return None

@@ -29,7 +29,9 @@ def python(code, *arguments, **options):
 
 
 @pytest.mark.parametrize("method", ["save", "export"])
-@pytest.mark.parametrize("data", [b"My thesis.", KENLM, gzip.compress(KENLM), b"\x1f\x8b cut"])
+@pytest.mark.parametrize(
+    "data", [b"My thesis.", KENLM, gzip.compress(KENLM, mtime=0), b"\x1f\x8b cut"]
+)
 def test_a_model_is_never_written_over_anything_else(model, tmp_path, method, data):
     (tmp_path / "thesis").write_bytes(data)
     (tmp_path / "link").symlink_to("thesis")

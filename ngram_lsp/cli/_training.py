@@ -10,12 +10,32 @@ import click
 import numpy as np
 
 from ngram_lsp.cli._terminal import counted, safe
-from ngram_lsp.corpus_files import Account, name_of
+from ngram_lsp.config.editor import Editor
+from ngram_lsp.corpus_files import NO_PROSE, Account, name_of
 from ngram_lsp.lm.model import Model
 from ngram_lsp.personal.store import spare_files
+from ngram_lsp.workspace import Workspace
 
 if TYPE_CHECKING:
     from ngram_lsp.personal.retraining import Outcome
+
+_MOST_NAMED = 3  # of the files that hold no prose
+
+editor_option = click.option(
+    "--editor",
+    hidden=True,
+    callback=lambda context, option, text: Editor.from_json(text) if text else None,
+)
+
+
+def workspace_for(editor: Editor | None, read_code: bool = False) -> Workspace:
+    return Workspace(
+        editor.settings if editor else None,
+        notify=warn,
+        folders=map(Path, editor.folders if editor else []),
+        options={"read_code": True} if read_code else None,
+        strict=True,
+    )
 
 
 def exit_on_termination() -> None:
@@ -35,8 +55,12 @@ def warn(problem: str) -> None:
 
 
 def skipped_lines(account: Account) -> Iterator[str]:
+    empty = [path for path, reason in account.skipped if reason == NO_PROSE]
     for path, reason in account.skipped:
-        yield f"Skipped {name_of(path)}: {reason}"
+        if reason != NO_PROSE or len(empty) <= _MOST_NAMED:
+            yield f"Skipped {name_of(path)}: {reason}"
+    if len(empty) > _MOST_NAMED:
+        yield f"Skipped {len(empty):,} files that hold no prose (--json lists them)"
 
 
 def passed_over_lines(account: Account) -> Iterator[str]:
@@ -57,6 +81,9 @@ def learned_lines(outcome: "Outcome") -> Iterator[str]:
         yield f"Learned {counted(sum(manifest.words.values()), 'word')} from {' and '.join(read)}."
     else:
         yield "No text is left, so there is no personal model now."
+    yield from (
+        f"Read {path} again: you had forgotten it, but named it." for path in outcome.recalled
+    )
     yield from passed_over_lines(account)
     if outcome.foreign_paragraphs:
         yield f"Left out {counted(outcome.foreign_paragraphs, 'paragraph')} in another language."

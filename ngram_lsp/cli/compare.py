@@ -10,12 +10,16 @@ from ngram_lsp.cli import _analysis as analysis
 from ngram_lsp.cli import _ngram_options as ngram
 from ngram_lsp.cli._terminal import progress_bar
 from ngram_lsp.corpus_files import is_corpus_file
-from ngram_lsp.lm.options import MAX_ORDER, SMOOTHINGS, Smoothing
-from ngram_lsp.sources.walk import walk
+from ngram_lsp.lm.options import MAX_ORDER, SMOOTHINGS, NgramOptions, Smoothing
+from ngram_lsp.selection import select
+from ngram_lsp.sources.skips import Reason, Skip
 from ngram_lsp.text.units import reading_of, splitter_for
 from ngram_lsp.toolkit.comparison import Result, compare
 from ngram_lsp.toolkit.plot import PLOT_FILE, plot
 from ngram_lsp.training.ngrams import read_corpus
+from ngram_lsp.workspace import Workspace
+
+_UNFAIR = "With --min-count 1, <unk> is never seen: estimators that leave it more are favoured."
 
 
 @click.command()
@@ -38,7 +42,14 @@ from ngram_lsp.training.ngrams import read_corpus
 )
 @click.option("--svg", "--plot", "-o", type=analysis.OUTPUT, help="Draw the plot in this file.")
 @click.option("--unit", type=click.Choice(["word", "char"]), default="word", help="The token.")
-@ngram.min_count
+@click.option(
+    "--min-count",
+    type=click.IntRange(1),
+    default=2,
+    show_default=True,
+    metavar="N",
+    help="Count words seen fewer than N times as <unk>, so that every estimator learns its rate.",
+)
 @ngram.memory
 @analysis.pretokenized_option
 @analysis.json_option
@@ -67,17 +78,18 @@ def command(
     if as_json:
         analysis.echo_json([_as_json(result) for result in results])
     else:
-        _show(results, options.order)
+        _show(results, options)
     if svg:
         with PLOT_FILE.writing(svg) as file:
             file.write(plot(results).encode())
 
 
 def _files(paths: Sequence[Path]) -> Iterator[Path]:
-    def skipped(path: Path, reason: str) -> None:
-        analysis.notice(f"Skipped {path}: {reason}")
+    def on_skip(skip: Skip) -> None:
+        if skip.detail or skip.reason == Reason.EXCLUDED:
+            analysis.notice(f"Skipped {skip.path}: {skip.explanation}")
 
-    return walk(paths, wanted=is_corpus_file, skipped=skipped)
+    return select(Workspace(notify=analysis.notice), paths, on_skip, is_corpus_file)
 
 
 def _as_json(result: Result) -> dict[str, object]:
@@ -91,10 +103,10 @@ def _as_json(result: Result) -> dict[str, object]:
     }
 
 
-def _show(results: Sequence[Result], orders: int) -> None:
+def _show(results: Sequence[Result], options: NgramOptions) -> None:
     totals = results[0].totals
     click.echo(f"Perplexity on {totals.tokens:,} held-out tokens, {totals.oov_rate:.1%} unknown\n")
-    rows = [["", *(f"{order}-gram" for order in range(1, orders + 1))]]
+    rows = [["", *(f"{order}-gram" for order in range(1, options.order + 1))]]
     for smoothing, row in groupby(results, lambda result: result.smoothing):
         label = smoothing + " *" * (smoothing == "backoff")
         rows.append([label, *(f"{result.totals.perplexity:,.1f}" for result in row)])
@@ -102,6 +114,8 @@ def _show(results: Sequence[Result], orders: int) -> None:
     proper = [result for result in results if result.smoothing != "backoff"]
     if len(proper) < len(results):
         click.echo(f"\n* {analysis.NOT_A_PROBABILITY}")
+    if options.min_count == 1 and totals.oov_rate:
+        click.echo(f"\n{_UNFAIR}")
     if proper:
         best = min(proper, key=lambda result: result.totals.perplexity)
         click.echo(f"\nBest: --smoothing {best.smoothing} --order {best.order}")

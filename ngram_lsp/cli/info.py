@@ -10,12 +10,12 @@ import click
 from ngram_lsp import __version__
 from ngram_lsp.cli import _training
 from ngram_lsp.cli._terminal import counted
-from ngram_lsp.config import manifest as personal
 from ngram_lsp.config import paths
+from ngram_lsp.config.manifest import personal_folder
 from ngram_lsp.errors import UserError, explain
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import BUNDLED
-from ngram_lsp.personal.store import spare_files
+from ngram_lsp.personal import store
 from ngram_lsp.sources.text_files import require_file
 from ngram_lsp.workspace import Workspace
 
@@ -83,9 +83,9 @@ def _model_or_problem(path: Path) -> Facts:
 
 
 def _personal() -> Facts:
-    folder = personal.folder()
+    folder = personal_folder()
     try:
-        manifest = personal.read_manifest()
+        manifest, withheld = store.read()
     except (UserError, OSError) as error:
         return {"folder": str(folder), "problem": explain(error)}
 
@@ -98,9 +98,11 @@ def _personal() -> Facts:
         "trained": manifest.trained or None,
         "sources": [source(name, Path(name)) for name in manifest.sources],
         "piped": [source(name, folder / name) for name in manifest.piped],
-        "forgotten": manifest.forgotten,
+        "forgotten": withheld.forgotten,
+        "excluded": [each._asdict() for each in withheld.excluded],
+        "may_hold_secrets": bool(manifest.stored) and not manifest.is_redacted,
         "senders": manifest.senders,
-        "spare": list(map(str, spare_files())),
+        "spare": list(map(str, store.spare_files())),
     }
 
 
@@ -138,5 +140,9 @@ def _personal_lines(facts: Facts) -> Iterator[str]:
             missing = "" if each["exists"] else "; missing now"
             yield f"  {label} {each['path']} ({counted(each['words'], 'word')}{missing})"
     yield from (f"  never read: {path}" for path in facts["forgotten"])
+    for each in facts["excluded"]:
+        yield f"  excluded by an editor in {each['source']}: {', '.join(each['patterns'])}"
+    if facts["may_hold_secrets"]:
+        yield "  made by an earlier release; `ngram-lsp train` takes any passwords out of it"
     yield from (f"  your mail is from {address}" for address in facts["senders"])
     yield from (f"  not in use, and erased by the next run: {path}" for path in facts["spare"])

@@ -10,15 +10,14 @@ import click
 from ngram_lsp.cli import _training
 from ngram_lsp.cli._ngram_options import given_options, ngram_options
 from ngram_lsp.cli._terminal import counted, progress_bar, safe
-from ngram_lsp.config import manifest as personal
+from ngram_lsp.config.manifest import personal_folder
 from ngram_lsp.corpus_files import Account, Sources, is_piped
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import Progress
-from ngram_lsp.sources.documents import EVERYONE
+from ngram_lsp.sources.kinds import EVERYONE
 from ngram_lsp.standalone import train_standalone
 from ngram_lsp.text.formats import LANGUAGE_IDS
 from ngram_lsp.text.units import reading_of
-from ngram_lsp.workspace import Workspace
 
 _PATH = click.Path(readable=False, path_type=Path)
 _NEED_OUTPUT = "lm_only", "pretokenized", "unit", "lines", "held_out"
@@ -46,8 +45,9 @@ Result = tuple[Account, list[str], dict[str, Any]]
     metavar="ID",
     help="The format of piped text, such as markdown.",
 )
+@click.option("--read-code", is_flag=True, help="Also learn the comments of source code in PATHS.")
 @click.option("--model", type=_PATH, help="The model that you use in place of the bundled one.")
-@click.option("--reset", is_flag=True, help="Drop the options and addresses of earlier runs.")
+@click.option("--reset", is_flag=True, help="Drop what earlier runs remembered, but for paths.")
 @click.option("--lm-only", is_flag=True, help="With -o: leave out all but the word n-grams.")
 @click.option(
     "--pretokenized", is_flag=True, help="With -o: a sentence a line, split only at white space."
@@ -64,6 +64,7 @@ Result = tuple[Account, list[str], dict[str, Any]]
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option("--progress-json", is_flag=True, help="Print progress as JSON lines too.")
+@_training.editor_option
 def command(paths: tuple[Path, ...], as_json: bool, progress_json: bool, **given: Any) -> None:
     """Learn from your own writing.
 
@@ -107,8 +108,9 @@ def _personal(paths: tuple[Path, ...], given: dict[str, Any], progress: Progress
 
     options = _estimation(given)
     given_options(**options)  # a bad value is refused before any reading
-    trainer = Trainer(Workspace(notify=_training.warn), progress, given["memory"], given["model"])
-    choices = Choices(options, given["senders"], given["reset"])
+    workspace = _training.workspace_for(given["editor"])
+    trainer = Trainer(workspace, progress, given["memory"], given["model"], given["editor"])
+    choices = Choices(options, given["senders"], given["reset"], given["read_code"])
     outcome = trainer.train(paths, choices, given["language"])
     manifest, gain = outcome.manifest, outcome.gain
     lines = list(_training.learned_lines(outcome))
@@ -120,7 +122,7 @@ def _personal(paths: tuple[Path, ...], given: dict[str, Any], progress: Progress
     elif manifest.model:
         lines.append("That is too little text to measure the keystrokes saved.")
     facts = {
-        "path": str(personal.folder() / manifest.model) if manifest.model else None,
+        "path": str(personal_folder() / manifest.model) if manifest.model else None,
         "words": sum(manifest.words.values()),
         "keys_saved": gain and gain._asdict(),
     }
@@ -129,7 +131,7 @@ def _personal(paths: tuple[Path, ...], given: dict[str, Any], progress: Progress
 
 def _standalone(paths: tuple[Path, ...], given: dict[str, Any], progress: Progress) -> Result:
     output: Path = given["output"]
-    workspace = Workspace(notify=_training.warn)
+    workspace = _training.workspace_for(given["editor"], given["read_code"])
     sources = Sources(workspace, given["senders"] or EVERYONE, given["lines"], given["language"])
     train_standalone(
         sources,

@@ -14,7 +14,7 @@ from ngram_lsp.config.paths import data_folder
 from ngram_lsp.errors import UserError
 from ngram_lsp.files import OWNER_ONLY, replacing
 
-_VERSION = 1
+_VERSION = 2
 _STORED_NAME = re.compile(r"[a-z]+-[0-9a-f]+\.[a-z]+")
 
 
@@ -22,13 +22,17 @@ _STORED_NAME = re.compile(r"[a-z]+-[0-9a-f]+\.[a-z]+")
 class Manifest:
     model: str | None = None  # a file in the folder
     sources: list[str] = field(default_factory=list)  # absolute paths, read afresh every time
-    forgotten: list[str] = field(default_factory=list)  # paths inside sources, never read
+    code: list[str] = field(default_factory=list)  # sources whose code comments are read too
+    folders: list[str] = field(default_factory=list)  # in which sources outside projects were named
     piped: list[str] = field(default_factory=list)  # files in the folder: text read only once
     senders: list[str] = field(default_factory=list)  # the writer's own e-mail addresses
     options: dict[str, Any] = field(default_factory=dict)  # the estimator's, as last given
     bases: dict[str, str] = field(default_factory=dict)  # the `--model` given with a source
     words: dict[str, int] = field(default_factory=dict)  # learned from each source and piped text
     trained: str = ""  # ISO 8601
+    # Version 1 kept the forgotten paths here, and left secrets in its model and piped text.
+    forgotten: list[str] = field(default_factory=list)
+    is_redacted: bool = False
 
     @property
     def stored(self) -> list[str]:
@@ -36,19 +40,19 @@ class Manifest:
         return [*self.piped, self.model] if self.model else [*self.piped]
 
 
-def folder() -> Path:
+def personal_folder() -> Path:
     return data_folder() / "personal"
 
 
 def stamp_path() -> Path:
     """A file that is replaced or removed whenever the personal model changes."""
-    return folder() / "manifest.json"
+    return personal_folder() / "manifest.json"
 
 
 def model_path() -> Path | None:
     """The current personal model. Raises UserError if the manifest is damaged."""
     name = read_manifest().model
-    return folder() / name if name else None
+    return personal_folder() / name if name else None
 
 
 def read_manifest() -> Manifest:
@@ -72,7 +76,8 @@ def write_manifest(manifest: Manifest) -> None:
 
 
 def _validate(manifest: Manifest) -> None:
-    lists = manifest.sources, manifest.forgotten, manifest.piped, manifest.senders
+    lists = [manifest.sources, manifest.forgotten, manifest.piped, manifest.senders]
+    lists += manifest.code, manifest.folders
     if not (
         all(isinstance(each, list) for each in lists)
         and all(isinstance(item, str) for each in lists for item in each)

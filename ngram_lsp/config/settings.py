@@ -4,17 +4,25 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
+from ngram_lsp.config.exclusion import Exclusion
 from ngram_lsp.config.paths import confined, name_within
 from ngram_lsp.errors import UserError
 from ngram_lsp.preferences import Code, Dialect, Sensitivity
 
 Layer = dict[str, Any]  # checked values, by the name of their field in `Settings`
-Report = Callable[[str], None]
 
 # Editors keep these in the same section, for their own use.
 _CLIENT_KEYS = {"executable", "trace"}
+
+
+class Problem(NamedTuple):
+    message: str
+    may_exclude: bool  # whether the setting that is lost could have kept a file from being read
+
+
+Report = Callable[[Problem], None]
 
 
 @dataclass(frozen=True)
@@ -75,18 +83,18 @@ def file_layer(text: str, path: Path, report: Report, root: Path | None = None) 
     return _checked(values, str(path), path.parent, report, root)
 
 
-def editor_layer(values: object, report: Report) -> Layer:
+def editor_layer(values: object, report: Report, folder: Path = Path()) -> Layer:
     """The valid settings among an editor's, where null and "" stand for "not set"."""
     if not isinstance(values, Mapping):
         if values:
-            report("Editor settings: expected a table of settings.")
+            report(Problem("Editor settings: expected a table of settings.", may_exclude=True))
         return {}
     chosen = {
         key: value
         for key, value in values.items()
         if value not in (None, "") and key not in _CLIENT_KEYS
     }
-    return _checked(chosen, "Editor settings", Path(), report, None)
+    return _checked(chosen, "Editor settings", folder, report, None)
 
 
 def _checked(
@@ -95,27 +103,46 @@ def _checked(
     layer: Layer = {}
     for key, value in values.items():
         name = re.sub("(?<=[a-z])(?=[A-Z])|-", "_", key).lower()
-        if name not in _CHECKS:
-            report(f'{origin}: unknown setting "{key}". {_advice(name)}')
-            continue
         try:
-            checked = _CHECKS[name](value)
-            if isinstance(checked, Path):
-                checked = confined(folder / checked, root) if root else folder / checked
-            layer[name] = checked
-        except ValueError as expected:
-            report(f'{origin}: "{key}" must be {expected}, not {value!r:.80}.')
+            layer[name] = _checked_value(name, key, value, folder, root)
         except UserError as error:
-            report(f'{origin}: "{key}": {error}')
+            report(Problem(f"{origin}: {error}", _may_exclude(name, value)))
     return layer
 
 
-def _advice(name: str) -> str:
+def _checked_value(name: str, key: str, value: object, folder: Path, root: Path | None) -> object:
+    if name not in _CHECKS:
+        raise UserError(f'unknown setting "{key}". {_advice(name)}')
+    try:
+        checked = _CHECKS[name](value)
+        if isinstance(checked, Path):
+            return confined(folder / checked, root) if root else folder / checked
+    except ValueError as expected:
+        raise UserError(f'"{key}" must be {expected}, not {value!r:.80}.') from None
+    except UserError as error:
+        raise UserError(f'"{key}": {error}') from error
+    return checked
+
+
+def _may_exclude(name: str, value: object) -> bool:
+    """Also true of `exclude` mistyped, called something else, or put under a table's heading."""
+    if name not in _CHECKS and isinstance(value, list):
+        return True
+    if isinstance(value, Mapping) and "exclu" in repr(value).lower():
+        return True
+    return "exclu" in name or _closest_key(name) == "exclude"
+
+
+def _closest_key(name: str) -> str | None:
     import difflib
 
-    keys = [known.replace("_", "-") for known in _CHECKS]
-    close = difflib.get_close_matches(name[:80], keys, n=1)
-    return f'Did you mean "{close[0]}"?' if close else f"The settings are {', '.join(keys)}."
+    return next(iter(difflib.get_close_matches(name[:80], _CHECKS, n=1)), None)
+
+
+def _advice(name: str) -> str:
+    close = _closest_key(name)
+    advice = f'Did you mean "{close}"?' if close else f"The settings are {', '.join(_CHECKS)}."
+    return advice.replace("_", "-")
 
 
 # Each check returns the value to keep, or raises ValueError saying what it expected.
@@ -162,13 +189,13 @@ def _file(value: object) -> Path:
         raise ValueError("a path in a home folder that exists") from error
 
 
-def _patterns(value: object) -> tuple[str, ...]:
+def exclude_patterns(value: object) -> tuple[str, ...]:
     expected = 'a list of .gitignore patterns, such as ["drafts/"]'
     if not isinstance(value, list) or not all(isinstance(line, str) for line in value):
         raise ValueError(expected)
     try:
-        matcher(value)
-    except UserError as error:
+        Exclusion(value)
+    except ValueError as error:
         raise ValueError(expected) from error
     return tuple(value)
 
@@ -210,7 +237,7 @@ _CHECKS: dict[str, Callable[[object], object]] = {
     "ghost_text": _switch,
     "model": _file,
     "shared_model": _file,
-    "exclude": _patterns,
+    "exclude": exclude_patterns,
     "read_code": _switch,
     "ignore_patterns": _expressions,
     "terms": _terms,

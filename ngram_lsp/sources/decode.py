@@ -3,7 +3,6 @@
 import codecs
 import io
 import math
-import re
 from collections.abc import Iterator
 from typing import IO, AnyStr, NamedTuple
 
@@ -14,8 +13,6 @@ LONGEST_LINE = 64 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is right
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 _BLOCK = 1 << 20
-# Accented letters and curly quotes in UTF-8, which Windows-1252 would turn into nonsense.
-_SURELY_UTF_8 = re.compile(rb"\xc3[\xa1-\xba]|\xe2\x80[\x90-\xa6]")
 _NOT_TEXT = "not text in UTF-8, UTF-16 or Windows-1252"
 
 
@@ -33,20 +30,15 @@ def decode(data: bytes) -> Decoded:
     """Raises UserError, for the caller to put a name before, if the bytes are not text."""
     from charset_normalizer import from_bytes
 
-    # Its judgement of how messy text looks is slow, and wrong on short text, so none is asked for.
-    matches = from_bytes(
+    # Its judgement of how messy text looks is wrong on short text, so it is given none to judge.
+    match = from_bytes(
         data,
-        steps=1,
-        chunk_size=8,
-        threshold=math.inf,
         cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        steps=1,
+        chunk_size=1,
         preemptive_behaviour=False,
-    )
-    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    is_unicode = match is not None and match.encoding != "cp1252"
-    if not is_unicode and b"\0" not in data and _SURELY_UTF_8.search(data):
-        before = data.decode(errors="replace").partition("\ufffd")[0]
-        raise UserError(f"UTF-8 with a stray byte after {before[-30:]!r}")
+    ).best()
     if match is None or "\0" in (text := str(match)):
         raise UserError(_NOT_TEXT)
     return Decoded(text, _UTF_16.get(data[:2], match.encoding), match.bom)

@@ -1,58 +1,117 @@
-"""What git would ignore, worked out without running it."""
+"""What git ignores: by its own word in a repository, and by the ignore files anywhere else."""
 
-import contextlib
 import os
-import re
+import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ngram_lsp.sources.decode import decode
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from ngram_lsp.sources.git import GitError, git
+from ngram_lsp.sources.gitignore import Pattern, parse_pattern
 
 
 @dataclass(frozen=True)
-class IgnoreRules:
-    """The rules in force in one folder. Every path here is absolute and free of links."""
+class _Listing:
+    """All that git lists under a folder, tracked or not."""
 
-    _specs: tuple[tuple[Path, "GitIgnoreSpec"], ...] = ()  # innermost first
+    folder: Path
+    names: frozenset[str]  # of files and of the folders that hold them
 
     @classmethod
-    def above(cls, folder: Path) -> "IgnoreRules":
-        """What an enclosing repository says about the contents of a folder that was asked for."""
-        lineage = [folder, *folder.parents]
-        top = next((each for each in lineage if os.path.lexists(each / ".git")), None)
-        if top is None:
-            return cls()
-        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-        rules = cls()._plus(top, config / "git/ignore")._plus(top, top / ".git/info/exclude")
-        for child in reversed(lineage[: lineage.index(top)]):
-            rules = rules.inside(child.parent)
-            if rules.ignores(child, is_folder=True):
-                return cls()  # asking for an ignored folder overrules what ignores it
-        return rules
+    def of(cls, folder: Path) -> "_Listing":
+        listed = git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        names: set[str] = set()
+        for entry in _composed(os.fsdecode(listed)).split("\0"):
+            name = entry.removesuffix("/")
+            while name and name not in names:
+                names.add(name)
+                name = name.rpartition("/")[0]
+        return cls(folder, frozenset(names))
 
     def inside(self, folder: Path) -> "IgnoreRules":
+        return self
+
+    def ignores(self, path: Path, is_folder: bool) -> bool:
+        if _composed(path.relative_to(self.folder).as_posix()) in self.names:
+            return False
+        try:
+            return not is_folder or any(path.iterdir())
+        except OSError:  # then git cannot have looked inside either
+            return _is_ignored_by_git(path)
+
+
+@dataclass(frozen=True)
+class _IgnoreFiles:
+    """The patterns in force in one folder, each with the folder that it starts from."""
+
+    patterns: tuple[tuple[Path, Pattern], ...] = ()  # the last that matches decides
+
+    @classmethod
+    def above(cls, folder: Path, top: Path) -> "_IgnoreFiles":
+        rules = cls()._plus(top, _users_ignore_file(top))._plus(top, top / ".git/info/exclude")
+        parent = top
+        for name in folder.relative_to(top).parts:
+            rules = rules.inside(parent)
+            if rules.ignores(parent := parent / name, is_folder=True):
+                return cls()
+        return rules
+
+    def inside(self, folder: Path) -> "_IgnoreFiles":
         return self._plus(folder, folder / ".gitignore")
 
     def ignores(self, path: Path, is_folder: bool) -> bool:
-        for base, spec in self._specs:
-            relative = path.relative_to(base).as_posix() + ("/" if is_folder else "")
-            verdict = spec.check_file(relative).include
-            if verdict is not None:
-                return verdict
+        for start, pattern in reversed(self.patterns):
+            if pattern.matches(path.parts[len(start.parts) :], is_folder):
+                return not pattern.is_negated
         return False
 
-    def _plus(self, base: Path, file: Path) -> "IgnoreRules":
+    def _plus(self, start: Path, file: Path) -> "_IgnoreFiles":
         if not file.is_file():
             return self
-        from pathspec import GitIgnoreSpec
-
-        lines = []
+        added = []
         for line in decode(file.read_bytes()).text.splitlines():
-            with contextlib.suppress(ValueError, re.error):  # git passes over a bad pattern too
-                GitIgnoreSpec.from_lines([line])
-                lines.append(line)
-        return IgnoreRules(((base, GitIgnoreSpec.from_lines(lines)), *self._specs))
+            with suppress(ValueError):  # git passes over a bad pattern too
+                if pattern := parse_pattern(line):
+                    added.append((start, pattern))
+        return _IgnoreFiles((*self.patterns, *added))
+
+
+IgnoreRules = _Listing | _IgnoreFiles
+
+
+def rules_in(folder: Path, outer: IgnoreRules | None) -> IgnoreRules:
+    """For the entries of a folder, given by its real path, under the rules that led to it.
+
+    With no `outer` it was asked for by name, which overrules whatever ignores it as a whole.
+    """
+    candidates = [folder] if outer else [folder, *folder.parents]
+    top = next((each for each in candidates if os.path.lexists(each / ".git")), None)
+    if top is None:
+        return (outer or _IgnoreFiles()).inside(folder)
+    try:
+        if folder != top and _is_ignored_by_git(folder):
+            return _IgnoreFiles().inside(folder)
+        return _Listing.of(folder)
+    except GitError:  # git is missing, or will not open this repository
+        return _IgnoreFiles.above(folder, top).inside(folder)
+
+
+def _is_ignored_by_git(path: Path) -> bool:
+    try:
+        git(path.parent, "check-ignore", "--quiet", "--", f"./{path.name}")
+    except GitError:
+        return False
+    return True
+
+
+def _users_ignore_file(folder: Path) -> Path:
+    try:
+        return Path(os.fsdecode(git(folder, "config", "--path", "core.excludesFile")).strip())
+    except GitError:
+        return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git/ignore")
+
+
+def _composed(name: str) -> str:
+    """Git joins the accents that macOS keeps apart."""
+    return unicodedata.normalize("NFC", name)

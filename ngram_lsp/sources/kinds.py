@@ -1,39 +1,74 @@
-"""Telling documents from programs, mostly by name."""
+"""Telling documents from programs by their names, and mail by its content."""
 
+import re
 from pathlib import Path
 
-from ngram_lsp.sources.streams import unpacked_name
-from ngram_lsp.text.formats import knows
+from ngram_lsp.errors import UserError
+from ngram_lsp.sources.streams import open_unpacked, unpacked_name
+from ngram_lsp.text.formats import format_for, knows
 
-CONTAINERS = frozenset({".docx", ".odt", ".epub", ".pdf", ".eml", ".mbox"})
+PACKED = frozenset({".docx", ".odt", ".epub", ".pdf"})
+MESSAGE, MAILBOX = ".eml", ".mbox"
+EVERYONE = ("*",)  # as the senders whose mail is read
 
 _DATA = frozenset({".pem", ".key", ".env", ".csv", ".tsv", ".log", ".conf", ".lock"})
+# A mailbox has a "From " line before each message's headers, and Apple Mail their length.
+_MAIL = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+(?:(?P<separator>From .*\n)|\d+\s*\n)?"
+    rb"(?P<headers>(?:>?[!-9;-~]++:.*+\n(?:[ \t].*+\n)*+){2,})"
+)
+_MAIL_HEADER = re.compile(rb"^(?:from|received|return-path|message-id):", re.I | re.M)
+
+
+def suffix_of(path: Path) -> str:
+    return unpacked_name(path).suffix.lower()
 
 
 def is_document(path: Path) -> bool:
-    """Whether a file's name says that it holds prose."""
-    name = unpacked_name(path)
-    return name.suffix.lower() in CONTAINERS or knows(name)
+    """Whether a file holds prose, by its name or because it is mail."""
+    return _is_named_as_document(path) or bool(mail_kind(_head(path)) and not is_code(path))
+
+
+def is_notebook(path: Path) -> bool:
+    return suffix_of(path) == ".ipynb"
+
+
+def has_comments(path: Path) -> bool:
+    """Whether a file is source code whose comments can be read."""
+    return getattr(format_for(unpacked_name(path)), "is_code", False)
 
 
 def is_code(path: Path) -> bool:
     """Whether a file is a program, or settings or data for one."""
-    name = unpacked_name(path)
-    if is_document(path) or name.suffix.lower() == ".txt":
+    if _is_named_as_document(path) or suffix_of(path) == ".txt":
         return False
     from pygments.lexers import find_lexer_class_for_filename
 
+    name = unpacked_name(path).name
     return (
-        name.name.startswith(".")
-        or name.suffix.lower() in _DATA
-        or find_lexer_class_for_filename(name.name) is not None
-        or _starts_like_code(path)
+        name.startswith(".")
+        or suffix_of(path) in _DATA
+        or has_comments(path)
+        or find_lexer_class_for_filename(name) is not None
+        or _head(path).startswith((b"#!", b"-----BEGIN"))
     )
 
 
-def _starts_like_code(path: Path) -> bool:
+def mail_kind(head: bytes) -> str | None:
+    """`MAILBOX` or `MESSAGE`, if a file that begins so is one."""
+    mail = _MAIL.match(head)
+    if not mail or not _MAIL_HEADER.search(mail["headers"]):
+        return None
+    return MAILBOX if mail["separator"] else MESSAGE
+
+
+def _is_named_as_document(path: Path) -> bool:
+    return suffix_of(path) in {*PACKED, MAILBOX} or is_notebook(path) or knows(unpacked_name(path))
+
+
+def _head(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
-            return file.read(10).startswith((b"#!", b"-----BEGIN"))
-    except OSError:
-        return False  # reading it will say why
+        with open_unpacked(path) as stream:
+            return stream.peek()
+    except (OSError, UserError):
+        return b""  # reading it will say why

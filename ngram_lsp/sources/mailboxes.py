@@ -5,20 +5,17 @@ import contextlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from email import message_from_bytes
+from email import message_from_bytes, policy
 from email.message import Message
 from email.utils import getaddresses
 from fnmatch import fnmatchcase
-from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from ngram_lsp.errors import UserError
 from ngram_lsp.sources.decode import decode
-from ngram_lsp.sources.streams import (
-    LARGEST_DOCUMENT,
-    open_unpacked,
-    read_bytes,
-)
+from ngram_lsp.sources.streams import LARGEST_DOCUMENT, read_whole
+
+REMEDY = "name your own address with --from"
 
 _BOMS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From .*\d:\d\d|From -?\s*$")
@@ -30,70 +27,76 @@ _QUOTED_HTML = re.compile(
     re.IGNORECASE,
 )
 _OFTEN_WRONG = None, "us-ascii", "iso-8859-1", "unknown-8bit"
-_REMEDY = "name your own address with --from"
+_LONGEST_SUBJECT = 2000
+_APPLE_LENGTH = re.compile(rb"(\d{1,12}) *\n")  # of the message, which a property list follows
+_SUBJECT_TAGS = re.compile(r"^(?:\s*+(?:\w{2,3}:|\[[^\[\]]*+\]))++")
 
 
-class Body(NamedTuple):
-    text: str
+class Letter(NamedTuple):
+    """What the sender of a message wrote."""
+
+    number: int  # in its mailbox
+    subject: str
+    body: str
     is_html: bool
+    is_encoded: bool  # so that the body cannot be read where it stands in the file
 
 
-def read_eml(path: Path, senders: Sequence[str]) -> Body:
+def read_message(stream: IO[bytes], senders: Sequence[str]) -> Letter:
     """`senders` match the writer's addresses. With none, delivered mail is someone else's."""
-    data = read_bytes(path)
-    message = _parse(decode(data).text.encode() if data.startswith(_BOMS) else data)
+    data = read_whole(stream)
+    if length := _APPLE_LENGTH.match(data):
+        data = data[length.end() :][: int(length[1])]
+    message = _parse((decode(data).text.encode() if data.startswith(_BOMS) else data).lstrip())
     if not (_is_from(message, senders) if senders else not _was_delivered(message)):
-        raise UserError(
-            f"mail from {_sender(message) or 'someone else'}; if it is yours, {_REMEDY}"
-        )
-    return _body(message)
+        raise UserError(f"mail from {_sender(message) or 'someone else'}; if it is yours, {REMEDY}")
+    return _letter(message, 1)
 
 
-def read_mbox(path: Path, senders: Sequence[str], note: Callable[[str], None]) -> Iterator[Body]:
-    """With no `senders`, the writer is whoever the mailbox belongs to."""
-    senders = senders or [_owner(path)]
+def read_mailbox(
+    stream: IO[bytes], senders: Sequence[str], note: Callable[[str], None]
+) -> Iterator[Letter]:
     total = others = damaged = 0
-    for data in _messages(path):
+    for data in _messages(stream):
         total += 1
         if not _is_from(_headers(data), senders):
             others += 1
             continue
         try:
-            yield _body(_parse(_ESCAPED_FROM.sub(rb"\1", data)))
+            yield _letter(_parse(_ESCAPED_FROM.sub(rb"\1", data)), total)
         except UserError:
             damaged += 1
     if others == total:
-        raise UserError(f"holds no mail from {', '.join(senders)}; {_REMEDY}")
+        raise UserError(f"holds no mail from {', '.join(senders)}; {REMEDY}")
     if others:
         note(f"{others:,} of its {total:,} messages, which are not from {', '.join(senders)}")
     if damaged:
         note(f"{damaged:,} of its {total:,} messages, which are damaged")
 
 
-def _messages(path: Path) -> Iterator[bytes]:
+def _messages(stream: IO[bytes]) -> Iterator[bytes]:
     """The standard library's `mailbox` cannot read a compressed file."""
     message: bytearray | None = None
-    with open_unpacked(path) as stream:
-        while line := stream.readline(1 << 20):
-            if _SEPARATOR.match(line):
-                if message:
-                    yield bytes(message)
-                message = bytearray()
-            elif message is None:
-                if line.strip():
-                    raise UserError("not a mailbox: it does not start with a `From ` line")
-            elif len(message) < LARGEST_DOCUMENT:  # only attachments run on so far
-                message += line
+    while line := stream.readline(1 << 20):
+        if _SEPARATOR.match(line):
+            if message:
+                yield bytes(message)
+            message = bytearray()
+        elif message is None:
+            if line.strip():
+                raise UserError("not a mailbox: it does not start with a `From ` line")
+        elif len(message) < LARGEST_DOCUMENT:  # only attachments run on so far
+            message += line
     if message is None:
         raise UserError("holds no mail")
     yield bytes(message)
 
 
-def _owner(path: Path) -> str:
+def owner_of(mailbox: IO[bytes]) -> str:
     """The one address that the most messages are from or to."""
     parties: Counter[str] = Counter()
     writers = set()
-    for message in map(_headers, _messages(path)):
+    for message in map(_headers, _messages(mailbox)):
         recipients = _addresses(message, "to", "cc", "bcc", "delivered-to")
         parties.update({_sender(message), *recipients})
         if not _was_delivered(message):
@@ -103,7 +106,7 @@ def _owner(path: Path) -> str:
     if len(likeliest) > 1:
         likeliest &= writers
     if len(likeliest) != 1:
-        raise UserError(f"it is not clear whose mailbox this is; {_REMEDY}")
+        raise UserError(f"it is not clear whose mailbox this is; {REMEDY}")
     return likeliest.pop()
 
 
@@ -139,16 +142,28 @@ def _was_delivered(message: Message) -> bool:
     return "received" in message or "delivered-to" in message
 
 
-def _body(message: Message) -> Body:
+def _letter(message: Message, number: int) -> Letter:
     for kind in ("text/plain", "text/html"):
         try:
-            texts = [_text(part) for part in _own_parts(message) if part.get_content_type() == kind]
+            parts = [part for part in _own_parts(message) if part.get_content_type() == kind]
+            text = "\n\n".join(map(_text, parts))
         except (ValueError, TypeError) as error:  # from a malformed parameter in a header
             raise UserError("its headers are damaged") from error
-        if (text := "\n\n".join(texts)).strip():
+        if text.strip():
             is_html = kind == "text/html"
-            return Body(_QUOTED_HTML.split(text, maxsplit=1)[0] if is_html else text, is_html)
-    return Body("", False)
+            body = _QUOTED_HTML.split(text, maxsplit=1)[0] if is_html else text
+            encodings = str([part.get("content-transfer-encoding") for part in parts]).lower()
+            return Letter(
+                number, _subject(message), body, is_html, is_html or "base64" in encodings
+            )
+    return Letter(number, _subject(message), "", is_html=False, is_encoded=False)
+
+
+def _subject(message: Message) -> str:
+    raw = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
+    return _SUBJECT_TAGS.sub(
+        "", policy.default.header_fetch_parse("subject", raw[:_LONGEST_SUBJECT])
+    )
 
 
 def _own_parts(message: Message) -> Iterator[Message]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from ngram_lsp.errors import UserError
 from ngram_lsp.sources.streams import check_size, read_bytes, unpacked_name
@@ -17,18 +18,35 @@ _MARGIN_LINES = 2
 _FULL_LINE = 0.8  # of the usual length; a shorter line ends its paragraph
 
 
-def read_pdf(path: Path) -> list[str]:
+class Paragraph(NamedTuple):
+    first_page: int
+    last_page: int
+    text: str
+
+
+class _Line(NamedTuple):
+    page: int
+    text: str
+
+
+def read_pdf(path: Path) -> list[Paragraph]:
     lines = _without_running_heads(_pages(path))
     if not lines:
         raise UserError("holds no text; a scan needs character recognition first")
-    usual = sorted(map(len, lines))[len(lines) * 3 // 4]
-    paragraphs: list[list[str]] = [[]]
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        paragraphs[-1].append(_NOTE_MARK.sub("", line.lstrip(_BULLETS)))
-        is_last = len(line) < _FULL_LINE * usual and not following[:1].islower()
+    texts = [line.text for line in lines]
+    usual = sorted(map(len, texts))[len(texts) * 3 // 4]
+    runs: list[list[_Line]] = [[]]
+    for line, following in zip(lines, [*texts[1:], ""], strict=True):
+        runs[-1].append(line)
+        is_last = len(line.text) < _FULL_LINE * usual and not following[:1].islower()
         if is_last or following[:1] in _BULLETS:
-            paragraphs.append([])
-    return ["\n".join(paragraph).replace(_BROKEN_WORD, "") for paragraph in paragraphs if paragraph]
+            runs.append([])
+    return [_paragraph(run) for run in runs if run]
+
+
+def _paragraph(lines: list[_Line]) -> Paragraph:
+    text = "\n".join(_NOTE_MARK.sub("", line.text.lstrip(_BULLETS)) for line in lines)
+    return Paragraph(lines[0].page, lines[-1].page, text.replace(_BROKEN_WORD, ""))
 
 
 def _pages(path: Path) -> list[list[str]]:
@@ -52,13 +70,13 @@ def _pages(path: Path) -> list[list[str]]:
     return pages
 
 
-def _without_running_heads(pages: list[list[str]]) -> list[str]:
+def _without_running_heads(pages: list[list[str]]) -> list[_Line]:
     """Every line but those that recur, numbers aside, at the top or the foot of pages."""
     margins = [{*page[:_MARGIN_LINES], *page[-_MARGIN_LINES:]} for page in pages]
     shapes = Counter(shape for lines in margins for shape in set(map(_shape, lines)))
     return [
-        line
-        for page, margin in zip(pages, margins, strict=True)
+        _Line(number, line)
+        for number, (page, margin) in enumerate(zip(pages, margins, strict=True), 1)
         for line in page
         if line not in margin or (_shape(line) and shapes[_shape(line)] < 3)
     ]

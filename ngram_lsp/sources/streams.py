@@ -6,9 +6,9 @@ import itertools
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from ngram_lsp.errors import UserError
 from ngram_lsp.sources.decode import decode_blocks
@@ -18,6 +18,7 @@ LARGEST_DOCUMENT = 64 << 20  # for what must be parsed whole; plain text and mai
 LARGEST_EXPANSION = 100  # prose packs to about a quarter of its size, and never to a hundredth
 
 _COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
+_BUFFER = 1 << 16  # also how much `peek` shows
 _BLOCKS_AHEAD = 32
 _HARMLESS = 16 << 20  # unpacked, however well it was packed
 
@@ -47,12 +48,20 @@ def unpacked_name(path: Path) -> Path:
 
 
 @contextmanager
-def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
-    if path == STDIN and sys.stdin is None:
-        raise UserError("closed")
-    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
+def open_unpacked(path: Path) -> Iterator[io.BufferedReader]:
+    """A pipe can be opened only once, so look at its start with `peek`."""
+    if path != STDIN:
         compressor = _COMPRESSORS.get(path.suffix.lower())
-        yield io.BufferedReader(_Unpacking(stream, compressor), 1 << 16) if compressor else stream
+        with path.open("rb", buffering=0) as file:
+            yield io.BufferedReader(_Unpacking(file, compressor) if compressor else file, _BUFFER)
+    elif sys.stdin is None:
+        raise UserError("closed")
+    else:
+        stream: io.BufferedReader = io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer), _BUFFER)
+        try:
+            yield stream
+        finally:
+            stream.detach()  # or it would close standard input
 
 
 class _Unpacking(io.RawIOBase):
@@ -83,19 +92,27 @@ def check_size(size: int) -> None:
         raise UserError(f"over the limit of {LARGEST_DOCUMENT >> 20} MB a document; split it")
 
 
-def read_bytes(path: Path) -> bytes:
-    with open_unpacked(path) as stream:
-        data = stream.read(LARGEST_DOCUMENT + 1)
+def read_whole(stream: IO[bytes]) -> bytes:
+    data = stream.read(LARGEST_DOCUMENT + 1)
     check_size(len(data))
     return data
 
 
-def read_blocks(path: Path) -> Iterator[str]:
-    """The text of a file of any size, about a megabyte of whole lines at a time.
+def read_bytes(path: Path) -> bytes:
+    with open_unpacked(path) as stream:
+        return read_whole(stream)
+
+
+def text_blocks(stream: IO[bytes]) -> Iterator[str]:
+    """The text of a stream of any size, about a megabyte of whole lines at a time.
 
     Reading starts well ahead, so that all but the largest of damaged files give nothing at all.
     """
+    blocks = decode_blocks(stream)
+    yield from list(itertools.islice(blocks, _BLOCKS_AHEAD))
+    yield from blocks
+
+
+def read_blocks(path: Path) -> Iterator[str]:
     with naming(path), open_unpacked(path) as stream:
-        blocks = decode_blocks(stream)
-        yield from list(itertools.islice(blocks, _BLOCKS_AHEAD))
-        yield from blocks
+        yield from text_blocks(stream)

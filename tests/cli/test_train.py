@@ -1,4 +1,4 @@
-"""The commands, as a user runs them. tests/project/test_retraining.py has the finer points."""
+"""The commands, as a user runs them. tests/personal/ has the finer points."""
 
 import gzip
 import json
@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from ngram_lsp.cli import main
-from ngram_lsp.config import manifest as personal
+from ngram_lsp.config.manifest import model_path, personal_folder, read_manifest, stamp_path
 from ngram_lsp.lm.model import Model
 from ngram_lsp.personal import store
 
@@ -59,7 +59,7 @@ def offered(run, text):
 
 
 def stored():
-    return {path.name: path.read_bytes() for path in personal.folder().iterdir()}
+    return {path.name: path.read_bytes() for path in personal_folder().iterdir()}
 
 
 def test_an_invented_name_is_offered_first_and_never_underlined(run, notes):
@@ -113,13 +113,13 @@ def test_a_file_name_cannot_steer_the_terminal(run, notes):
 def test_info_shows_what_is_stored_until_it_is_forgotten(run, notes):
     assert "Personal model: none" in run("info")
     assert "Nothing was stored" in run("forget")
-    assert not personal.folder().exists()
+    assert not personal_folder().exists()
 
     run("train", "notes", "-", "--language=markdown", input="Rain fell.\n\n    code here\n")
     assert "does not exist" not in run("forget", "notes/0.md")
     assert "does not exist" in run("forget", "notes/O.md")
     shown = run("info")
-    assert all(str(each) in shown for each in (personal.model_path(), notes.resolve() / "0.md"))
+    assert all(str(each) in shown for each in (model_path(), notes.resolve() / "0.md"))
     facts = json.loads(run("info", "--json"))["personal"]
     assert [each["words"] for each in facts["sources"] + facts["piped"]] == [50, 2]
 
@@ -130,12 +130,12 @@ def test_info_shows_what_is_stored_until_it_is_forgotten(run, notes):
 
 def test_damage_is_reported_and_can_be_mended(run, notes):
     run("train", "notes")
-    personal.model_path().write_bytes(b"NGRAMLSP")
+    model_path().write_bytes(b"NGRAMLSP")
     assert "cut short or damaged" in run("info")
     run("train")
     assert "damaged" not in run("info")
 
-    personal.stamp_path().write_text('{"version": 1, "model": "../../elsewhere"}')
+    stamp_path().write_text('{"version": 1, "model": "../../elsewhere"}')
     assert "manifest.json is damaged" in run("info")
     assert "manifest.json is damaged" in run("train", "notes", status=2)
     assert any(name.endswith(".ngram") for name in stored())
@@ -162,7 +162,7 @@ def test_damage_is_reported_and_can_be_mended(run, notes):
 )
 def test_mistakes_get_a_plain_message(run, notes, arguments, message):
     assert message in run("train", *arguments, status=2)
-    assert personal.model_path() is None
+    assert model_path() is None
     assert list(notes.parent.iterdir()) == [notes]
 
 
@@ -182,7 +182,7 @@ def test_a_standalone_model_takes_its_options_and_leaves_the_personal_one_alone(
     assert facts["files"] == 7
     assert "lexicon" not in facts["tables"]
     assert "add-k 2-gram" in run("info", "--model", "m")
-    assert not personal.folder().exists()
+    assert not personal_folder().exists()
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_runs_take_turns_and_lose_nothing(notes):
     for each in runs:
         each.communicate()
     assert [each.returncode for each in runs] == [0, 0]
-    assert sorted(personal.read_manifest().words.values()) == [11, 12]
+    assert sorted(read_manifest().words.values()) == [11, 12]
     assert store.spare_files() == []
 
 

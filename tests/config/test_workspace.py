@@ -1,7 +1,7 @@
 import pytest
 
-from ngram_lsp import model_cache as shelf
-from ngram_lsp.config import manifest as personal
+from ngram_lsp import model_cache
+from ngram_lsp.config.manifest import personal_folder, stamp_path
 from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
 from ngram_lsp.workspace import Workspace
@@ -68,8 +68,8 @@ def test_retraining_and_forgetting_are_picked_up(workspace, cli):
 def test_damaged_extras_leave_the_bundled_model_working(workspace, project, problems):
     (project / ".ngram-lsp.toml").write_text('model = "gone.ngram"\nshared-model = "bad.ngram"')
     (project / "bad.ngram").write_bytes(b"\0" * 100)
-    personal.folder().mkdir(parents=True)
-    personal.stamp_path().write_text("{")
+    personal_folder().mkdir(parents=True)
+    stamp_path().write_text("{")
     for name in "a.md", "b.md":
         document = Document(workspace, "We recieve it.", project / name)
         assert [issue.text for issue in document.issues()] == ["recieve"]
@@ -80,7 +80,7 @@ def test_damaged_extras_leave_the_bundled_model_working(workspace, project, prob
 def test_a_missing_model_gives_one_message_that_says_what_to_do(
     workspace, problems, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(shelf, "BUNDLED", tmp_path / "english.ngram")
+    monkeypatch.setattr(model_cache, "BUNDLED", tmp_path / "english.ngram")
     documents = [Document(workspace, "We recieve it.") for _ in range(2)]
     documents[0].edit(0, 2, "Zorvane")
     assert documents[0].advance()

@@ -1,4 +1,3 @@
-import io
 import itertools
 import json
 import os
@@ -11,59 +10,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_lsp.config import manifest as personal
+from ngram_lsp.config.manifest import model_path, personal_folder, read_manifest, stamp_path
 from ngram_lsp.corpus_files import count_words
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions
-from ngram_lsp.model.lexicon import Lexicon
-from ngram_lsp.personal import history as personal_text
-from ngram_lsp.personal import retraining, store
+from ngram_lsp.personal import retraining, store, writers_text
 from ngram_lsp.personal.gain import hold_out
-from ngram_lsp.personal.retraining import Choices, Trainer
 from ngram_lsp.sources.streams import STDIN
 from ngram_lsp.training.build import build_model
-from ngram_lsp.workspace import Workspace
+from tests.personal.support import counts, everything_stored, forget, train
 
 GERMAN = "Morgen fahren wir mit dem Zug ans Meer."
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and permissions")
-
-
-@pytest.fixture
-def write(project):
-    def make(name, text):
-        (project / name).parent.mkdir(parents=True, exist_ok=True)
-        (project / name).write_text(text, encoding="utf-8")
-        return project / name
-
-    return make
-
-
-@pytest.fixture
-def pipe(monkeypatch):
-    def feed(text):
-        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-        return STDIN
-
-    return feed
-
-
-def train(*paths, base=None, **choices):
-    return Trainer(Workspace(), base=base).train(paths, Choices(**choices))
-
-
-def forget(*paths):
-    return Trainer(Workspace()).forget(paths)
-
-
-def counts(*words):
-    model = Model.open(personal.model_path())
-    found = dict(zip(model.vocabulary.words, Lexicon(model).counts.tolist(), strict=True))
-    return [found.get(word, 0) for word in words]
-
-
-def everything_stored():
-    return b"".join(path.read_bytes() for path in personal.folder().iterdir()).lower()
 
 
 def test_sources_add_up_and_counts_never_double(write, project):
@@ -102,7 +61,7 @@ def test_a_missing_source_is_named_and_learned_again_when_it_is_back(write, proj
     train(project / "docs")
     (project / "docs").rename(project / "unmounted")
     [(path, reason)] = train().account.skipped
-    assert (path, reason[:7], personal.model_path()) == (project / "docs", "missing", None)
+    assert (path, reason[:7], model_path()) == (project / "docs", "missing", None)
     assert b"rain\n" not in everything_stored()
     (project / "unmounted").rename(project / "docs")
     train()
@@ -173,7 +132,7 @@ def test_every_way_of_saving_a_text_gives_the_same_model(project):
     for data in forms:
         (project / "a.txt").write_bytes(data)
         train(project)
-        models.add(personal.model_path().read_bytes())
+        models.add(model_path().read_bytes())
     assert len(models) == 1
     assert counts("naïve", "couldn't") == [1, 1]
 
@@ -186,7 +145,7 @@ def test_piped_text_outlasts_rebuilds_without_its_secrets_until_forgotten(write,
     assert not any(each in everything_stored() for each in (b"qz81", b"4111111"))
 
     train(pipe("A seal sang."))
-    forget(personal.folder() / personal.read_manifest().piped[0])
+    forget(personal_folder() / read_manifest().piped[0])
     assert (counts("seal"), b"walrus" in everything_stored()) == ([1], False)
     forget(STDIN)
     assert (counts("rain"), b"seal" in everything_stored()) == ([1], False)
@@ -210,12 +169,12 @@ def test_forgetting_a_folder_drops_the_sources_under_it(write, project):
     with pytest.raises(UserError, match="is not remembered"):
         forget(project / "doc")
     manifest = forget(project).manifest
-    assert (manifest.model, manifest.sources, manifest.forgotten) == (None, [], [])
+    assert (manifest.model, manifest.sources) == (None, [])
 
 
 def test_options_are_remembered_until_others_are_given(write):
     def meta():
-        return [Model.open(personal.model_path()).meta[key] for key in ("order", "prune")]
+        return [Model.open(model_path()).meta[key] for key in ("order", "prune")]
 
     train(write("a.md", "Rain fell."), options={"order": 2, "prune": (0, 1)})
     train()
@@ -233,7 +192,7 @@ def test_only_the_writers_mail_is_learned(write, project):
 
 
 def test_a_file_past_the_limit_is_named_and_the_rest_is_learned(write, project, monkeypatch):
-    monkeypatch.setattr(personal_text, "MOST_WORDS", 5)
+    monkeypatch.setattr(writers_text, "MOST_WORDS", 5)
     write("a.md", "A walrus sang all day long.")
     write("b.md", "Rain fell.")
     [(path, reason)] = train(project).account.skipped
@@ -260,7 +219,7 @@ def test_a_model_that_cannot_be_deleted_yet_goes_at_the_next_run(write, monkeypa
         unlink(path, missing_ok)
 
     train(write("a.md", "Rain fell."))
-    first, unlink = personal.model_path(), Path.unlink
+    first, unlink = model_path(), Path.unlink
     with monkeypatch.context() as windows:
         windows.setattr(Path, "unlink", refuse)
         windows.setattr(store, "_RETRY_PAUSES", [0])
@@ -272,7 +231,7 @@ def test_a_model_that_cannot_be_deleted_yet_goes_at_the_next_run(write, monkeypa
 
 def test_a_manifest_from_a_newer_release_is_left_alone(write):
     train(write("a.md", "Rain fell."))
-    personal.stamp_path().write_text(json.dumps({"version": 2, "anything": "else"}))
+    stamp_path().write_text(json.dumps({"version": 99, "anything": "else"}))
     before = everything_stored()
     with pytest.raises(UserError, match="newer"):
         train()
@@ -282,7 +241,7 @@ def test_a_manifest_from_a_newer_release_is_left_alone(write):
 @posix_only
 def test_only_the_owner_can_read_what_is_stored(pipe):
     train(pipe("Rain fell."))
-    paths = [personal.folder(), *personal.folder().iterdir()]
+    paths = [personal_folder(), *personal_folder().iterdir()]
     assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700] + [0o600] * 4
 
 
@@ -293,7 +252,7 @@ def test_a_source_that_becomes_a_link_is_not_followed(write, project):
     note.unlink()
     note.symlink_to(write("private.md", "A walrus sang."))
     [(_, reason)] = train().account.skipped
-    assert (reason[:10], personal.model_path()) == ("now a link", None)
+    assert (reason[:10], model_path()) == ("now a link", None)
     assert forget(note).manifest.sources == []
 
 

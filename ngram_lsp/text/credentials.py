@@ -1,0 +1,176 @@
+"""Passwords, keys and tokens in prose: known by the words that announce them, or by their shape.
+
+The tokenizer already makes one opaque token of any run that mixes letters and digits. What is left
+to find here are the secrets that could pass for words.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ngram_lsp.markers import GAP
+from ngram_lsp.text.chunks import fold
+
+# Every cue has one of these words in it.
+CUE_WORDS = (
+    *("password", "passphrase", "passcode", "passwd", "pass", "pwd", "pw", "pin", "login"),
+    *("key", "token", "secret", "code", "phrase", "credentials", "answer"),
+    *("passwort", "kennwort", "passe", "contraseña", "senha", "wachtwoord"),
+)
+_CUE = re.compile(
+    r"""(?<![^\W_])(?:
+      (?P<phrase> pass[ -]?phrase | (?:seed|recovery|secret|backup|mnemonic)[ ]phrase )
+    | (?P<sure> password | passwd | passcode | pwd | pw | pin[ ](?:code|number)
+      | (?:api|access|auth|bearer|client|secret|private|licen[cs]e|product|recovery|backup
+          |encryption|wi-?fi|wpa2?|network|door|gate|alarm|security|unlock)
+        [ _-]?(?:key|token|secret|code|answer)
+      | \w{0,12}(?:passwort|kennwort|wachtwoord) | mot[ ]de[ ]passe | contraseña | senha )
+    | key | token | secret | pin | pass | login | credentials
+    )s?(?![^\W_])""",
+    re.VERBOSE,
+)
+_CUE_HINT = re.compile("pass|pw|pin|key|token|secret|code|phrase|login|cred|answer|wo[ro]|se[nñ]")
+_LINK = re.compile(
+    r"""["”)]? (?:[ ]\([^()]{1,40}\))?
+    (?:[ ](?:for|of|to|on|at|in|für|du|de)(?:[ ][^\s,;]+?){1,5}?)??
+    (?: (?: [ ]?(?:[:=→—]|[-=]>)+ | [ ][-–](?=[ ]) ) [ ]?
+      | (?: ['’]s | [ ](?:is|was|will[ ]be|should[ ]be|remains|reads|ist|lautet|est|es|é)
+          | (?:[ ](?:is|was|has|been|now))*[ ](?:changed|set|reset)[ ]to )
+        (?:[ ](?:now|still|just|simply|always|currently|actually))? :? [ ] )""",
+    re.VERBOSE,
+)
+_CHANGING = re.compile(r"\b(?:change|changed|set|reset|update|updated) (?:\S+ ){0,3}$")
+_CHANGED_TO = re.compile(r"(?: (?:for|of|on)(?: \S+){1,4}?)? to ")
+_QUOTED = re.compile(r""" ?["“'‘«]([^"“”«»]{1,200}?)(?:["”»]|['’](?!\w)|$)""")
+_CLAUSE = re.compile(r"(?:\S*[^\s.,;!?] (?![—–(])){0,23}\S*[^\s.,;!?]")
+# After "the password is", these go on with the sentence.
+_NO_SECRET = frozenset(
+    """a an the this that these those my your his her its our their it i you we they not no never
+    in on at for to of from by with as and or but so if then when what which where too very also
+    only is was are be being same required needed optional stored saved sent used set shown hashed
+    encrypted checked changed missing empty wrong incorrect invalid valid weak strong long short
+    expired case-sensitive""".split()  # noqa: SIM905
+)
+_KEY = re.compile(r"(?<![\w-])(?:[spr]k-(?:live|test|proj|ant)|xox[a-z]|xapp|glpat)-[\w-]+")
+_LETTERS = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+_UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{5,}")
+_HUMP_WITHOUT_VOWEL = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{2,}(?![a-z])")
+_HUMP = re.compile("[a-z][A-Z]")
+
+_REACH = 60  # characters on each side of a cue, in which an unknown word is suspect
+_CELL = 40  # characters; so short a paragraph may be a cell of a table or an item of a list
+_MOST_CELLS = 200
+_HABIT = 3  # uses
+
+
+def masked(paragraph: str) -> str:
+    """With a gap in the place of each character of a secret, so that offsets still hold."""
+    parts: list[str] = []
+    done = 0
+    for start, end in sorted(_secret_spans(paragraph)):
+        if end > (start := max(start, done)):
+            parts += paragraph[done:start], GAP * (end - start)
+            done = end
+    return "".join(parts) + paragraph[done:]
+
+
+def redacted(paragraph: str) -> str:
+    """For storing: not even a secret's length is left."""
+    hidden = masked(paragraph)
+    return paragraph if hidden == paragraph else re.sub(f"{GAP}+", GAP, hidden)
+
+
+def ends_in_secret(text: str) -> bool:
+    tail = text[-300:]
+    return any(end == len(tail) for _, end in _secret_spans(tail))
+
+
+def looks_random(word: str) -> bool:
+    """For words that no dictionary has: `kTwpzRmvqh`, but not `PostgreSQL` or `Hirschsprung`."""
+    if len(word) < 8:
+        return False
+    if len(_HUMP.findall(word)) > 1 and _HUMP_WITHOUT_VOWEL.search(word):
+        return True
+    runs = _UNSPEAKABLE.findall(word.lower())
+    return any(len(run) >= 8 or not set(run).isdisjoint("jqv") for run in runs)
+
+
+@dataclass
+class Suspects:
+    """How often each word stood where a secret could. Ask only about words that are not known."""
+
+    announced: Counter[str] = field(default_factory=Counter)  # as in "the key is ..."
+    nearby: Counter[str] = field(default_factory=Counter)  # as in "... is the password"
+
+    def read(self, paragraphs: Sequence[str], index: int) -> None:
+        """Take note of one paragraph's cues, which may speak of the paragraphs that follow."""
+        text = _lower(paragraphs[index])
+        for cue in _cues(text):
+            if value := _value(text, cue):
+                self.announced.update(_words(text[slice(*value)].partition(" ")[0]))
+            if _is_sure(cue):
+                self.nearby.update(_words(text[max(cue.start() - _REACH, 0) : cue.end() + _REACH]))
+            if len(text) - cue.end() < _CELL and (_is_sure(cue) or len(text) < _CELL):
+                for cell in paragraphs[index + 1 : index + 1 + _MOST_CELLS]:
+                    if len(cell) > _CELL or _CUE.search(cell.lower()):
+                        break
+                    self.nearby.update(_words(cell))
+
+    def include(self, word: str, uses: int, announced_elsewhere: int = 0) -> bool:
+        """`uses` counts all of them. A name that the writer really repeats is cleared."""
+        if announced := self.announced[word] + announced_elsewhere:
+            return uses - announced < max(_HABIT, announced + 1)
+        return 0 < uses <= self.nearby[word] and uses < _HABIT
+
+
+def _secret_spans(paragraph: str) -> Iterator[tuple[int, int]]:
+    text = _lower(paragraph)
+    if "-" in text:
+        yield from (key.span() for key in _KEY.finditer(text))
+    for cue in _cues(text):
+        if _is_sure(cue) and (value := _value(text, cue)):
+            yield value
+
+
+def _cues(text: str) -> Iterator[re.Match[str]]:
+    """The full pattern is slow, so it is tried only where there is a hint of it."""
+    done = 0
+    for hint in _CUE_HINT.finditer(text):
+        if hint.start() < done:
+            continue
+        cue = _CUE.search(text, max(hint.start() - 16, done), hint.start() + 32)
+        if cue and cue.start() <= hint.start() and (cue := _CUE.match(text, cue.start())):
+            done = cue.end()
+            yield cue
+
+
+def _is_sure(cue: re.Match[str]) -> bool:
+    """A bare "key" or "secret" is mostly followed by ordinary words."""
+    return bool(cue["sure"] or cue["phrase"])
+
+
+def _value(text: str, cue: re.Match[str]) -> tuple[int, int] | None:
+    """Where the secret that a cue announces stands."""
+    link = _LINK.match(text, cue.end())
+    if not link and _CHANGING.search(text, max(cue.start() - _REACH, 0), cue.start()):
+        link = _CHANGED_TO.match(text, cue.end())
+    start = link.end() if link else cue.end()
+    if (link or text.startswith(" ", start)) and (quoted := _QUOTED.match(text, start)):
+        return quoted.span(1)
+    if not link or not (clause := _CLAUSE.match(text, start, start + 300)):
+        return None
+    if cue["phrase"] and clause[0].partition(" ")[0] not in _NO_SECRET - {"my", "the", "i", "a"}:
+        return clause.span()
+    words = clause[0].split(" ")
+    count = next((n for n, word in enumerate(words) if word in _NO_SECRET), len(words))
+    return (start, start + len(" ".join(words[:count]))) if count else None
+
+
+def _words(text: str) -> Iterator[str]:
+    return map(fold, _LETTERS.findall(text))
+
+
+def _lower(text: str) -> str:
+    """Of the same length, which only a Turkish capital would change."""
+    return text.replace("İ", "i").lower()

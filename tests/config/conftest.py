@@ -1,0 +1,1 @@
+from tests.projects import config, problems, project, workspace, write  # noqa: F401
