@@ -36,7 +36,7 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-class _Alignment:
+class Alignment:
     """Maps offsets in the joined text of some pieces to the ranges that the pieces came from."""
 
     def __init__(self, pieces: Iterable[Piece]) -> None:
@@ -46,17 +46,39 @@ class _Alignment:
         for _, _, text in self.pieces:
             self._offsets.append(self._offsets[-1] + len(text))
 
-    def rewrite(self, changes: Iterable[Piece]) -> "_Alignment":
+    def rewrite(self, changes: Iterable[Piece]) -> "Alignment":
         """Align with this text what it becomes after the changes."""
         pieces, position = [], 0
         for change in changes:
             pieces += [(position, change[0], self.text[position : change[0]]), change]
             position = change[1]
-        return _Alignment([*pieces, (position, len(self.text), self.text[position:])])
+        return Alignment([*pieces, (position, len(self.text), self.text[position:])])
 
     def origin(self, first: int, last: int) -> tuple[int, int]:
         """Where the character at `first` starts, and where the one before `last` ends."""
         return self._character(first)[0], self._character(last - 1)[1]
+
+    def offset_of(self, origin: int) -> int:
+        """How much of the text comes from before this place."""
+        index = bisect_right(self.pieces, origin, key=lambda piece: piece[0]) - 1
+        start, _, text = self.pieces[index]
+        return self._offsets[index] + min(origin - start, len(text))
+
+    def slice(self, first: int, last: int) -> Iterator[Piece]:
+        """The pieces of `text[first:last]`."""
+        while first < last:
+            end = min(self._offsets[bisect_right(self._offsets, first)], last)
+            yield *self.origin(first, end), self.text[first:end]
+            first = end
+
+    def trace(self, piece: Piece) -> Iterable[Piece]:
+        """What a piece of this text is in terms of the text's own origin."""
+        start, end, text = piece
+        if start == end:
+            edge = self._character(start - 1)[1] if start else self._character(0)[0]
+            return [(edge, edge, text)]
+        is_literal = end - start == len(text) and self.text.startswith(text, start)
+        return self.slice(start, end) if is_literal else [(*self.origin(start, end), text)]
 
     def _character(self, offset: int) -> tuple[int, int]:
         index = bisect_right(self._offsets, offset) - 1
@@ -100,9 +122,9 @@ class Block:
         return None
 
     @cached_property
-    def _stages(self) -> list[_Alignment]:
+    def _stages(self) -> list[Alignment]:
         """The steps of `tidy`, last first."""
-        stages = [_Alignment(self.pieces)]
+        stages = [Alignment(self.pieces)]
         for changes in (_hyphen_changes, _space_changes, _accent_changes):
             if found := list(changes(stages[0].text)):
                 stages.insert(0, stages[0].rewrite(found))

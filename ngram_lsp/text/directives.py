@@ -6,7 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_CODES = ("misspelling", "confused-word", "improbable-phrase")
+_CODES = (
+    *("misspelling", "confused-word", "improbable-phrase"),
+    *("grammar", "capitals", "term", "consistency"),
+)
 DIRECTIVE = (
     r"ngram-lsp(?::[ \t]*|[ \t]+)(?P<verb>disable(?:-line|-next-line|-file)?|enable)(?![\w-])"
     rf"(?P<codes>(?:[ \t,]+(?:{'|'.join(_CODES)})\b)*)"

@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 
 from ngram_lsp.text.block import Block, Piece, tidy
 from ngram_lsp.text.directives import Directive
-from ngram_lsp.text.formats.reader import Carry, Format, Macros
+from ngram_lsp.text.formats.reader import NOTHING_OPEN, Carry, Format, Macros
 
 _BYTE_ORDER_MARK = "\ufeff"
 _WINDOWS_LINE_END = re.compile("\r\n")
@@ -23,6 +23,7 @@ class Passage:
     paragraphs: list[str]
     directives: list[Directive]
     blocks: list[Block] | None  # kept only if asked for: most paragraphs never need a map
+    names: Set[str] = frozenset()
 
 
 def cut(source: str, format: Format, at_start: bool = True) -> Iterator[str]:
@@ -56,13 +57,16 @@ def read(text: str, entry: Carry, format: Format, macros: Macros, mapped: bool =
         [block.text for block in reader.blocks],
         [one._replace(start=origin(one.start), end=origin(one.end)) for one in reader.directives],
         reader.blocks if mapped else None,
+        reader.names or frozenset(),
     )
 
 
-def read_all(source: str, format: Format, macros: Macros) -> Iterator[Passage]:
-    carry: Carry = (None, None)
+def read_all(
+    source: str, format: Format, macros: Macros, mapped: bool = False
+) -> Iterator[Passage]:
+    carry = NOTHING_OPEN
     for text in cut(source, format):
-        passage = read(text, carry, format, macros)
+        passage = read(text, carry, format, macros, mapped)
         carry = passage.exit
         yield passage
 

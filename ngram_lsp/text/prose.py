@@ -4,6 +4,7 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
@@ -26,6 +27,7 @@ _PROBE = "q"  # no accent before it or after it makes another letter of it
 _PLAIN_WORDS = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
 _LAST_WORD = re.compile(r"[\w'’]*\Z")
 _OPAQUE = re.compile(rf"`|://|\bwww\.|\w@|^[(\[]?[.~]*/\w|{GAP}[\w'’]*\Z")
+_NAME_ENDING = re.compile(r"(?:['’](?:s|d|ed|ing)|s)\Z")
 _NEARBY = 300  # characters before the cursor in which a word or an address can start
 
 
@@ -56,6 +58,7 @@ class Prose:
         # Each passage's offset and first paragraph, and lastly the totals.
         self._starts, self._firsts = array("q", [0]), array("q", [0])
         self._with_directives = 0
+        self._names: Counter[str] = Counter()  # by the number of passages that use each
         self._silences: Silences | None = None
         self._last_cursor: dict[int, Cursor | None] = {}
         self._replace(0, 0, list(passages.read_all(source, format, self._macros)))
@@ -102,6 +105,11 @@ class Prose:
             self._last_cursor = {offset: self._probe(offset)}
         return self._last_cursor[offset]
 
+    def is_name(self, word: str) -> bool:
+        """Whether the document's code uses this word as a name, in any case or with an ending."""
+        word = word.lower()
+        return any(self._names[name] > 0 for name in (word, _NAME_ENDING.sub("", word)))
+
     def is_silenced(self, offset: int, code: str) -> bool:
         """Whether a comment directive turns this kind of finding off at a source offset."""
         if not self._with_directives:
@@ -126,6 +134,10 @@ class Prose:
         self.paragraphs[first:last] = added
         self._with_directives += sum(bool(new.directives) for new in fresh)
         self._with_directives -= sum(bool(old.directives) for old in self._passages[low:high])
+        self._names.update(name for new in fresh for name in new.names)
+        for old in self._passages[low:high]:
+            if old.names:
+                self._names.subtract(old.names)
         self._passages[low:high] = fresh
         _respace(self._starts, low, high, [len(new.text) for new in fresh])
         _respace(self._firsts, low, high, [len(new.paragraphs) for new in fresh])

@@ -3,6 +3,7 @@
 from ngram_lsp.text.formats.patterns import names
 
 LANGUAGES = names("text markdown mdx latex rst asciidoc org typst html gitcommit mail")
+LANGUAGES += names("python javascript tsx rust go cpp java csharp ruby lua sh yaml toml")
 
 _COMMON = [
     *names("word Word the é e\u0301 🙂 don’t 1 . , : ; ! ? - -- ' \" ( ) [ ] { } < > | * ** _ ` $"),
@@ -20,7 +21,44 @@ _MARKDOWN = [
     *["```\n", "\n```\n", "~~~\n", "---\n", "+++\n", "a: b\n", "\n# ", "|-|-|\n", "\n!!! note\n"],
     *["```{note}\n", "\nimport x\n", "<!-- ngram-lsp: disable-next-line -->", *_HTML],
 ]
+_DOCUMENTATION = [
+    "\n@param a ",
+    "\n@example\n",
+    "\n>>> ",
+    "::\n",
+    "```",
+    "x = 1;\n",
+    "{@a ",
+    "<pre>",
+]
+_SLASHES = [
+    "\n// more words\n",
+    "\n// ",
+    " // ",
+    "\n/// ",
+    "/* ",
+    "\n/** ",
+    "\n * ",
+    "*/",
+    "}\n",
+    *_DOCUMENTATION,
+]
+_HASHES = [
+    "\n# more words\n",
+    "\n# ",
+    "\n# ",
+    " # ",
+    "# ngram-lsp: disable\n",
+    '"""',
+    "1,\n",
+    *_DOCUMENTATION,
+]
 _OWN = {
+    **dict.fromkeys(names("javascript tsx go java"), (*_SLASHES, "${", '"""')),
+    **dict.fromkeys(names("rust cpp csharp"), (*_SLASHES, 'r#"', 'R"a(', ')a"', '@"', "\n#if 0\n")),
+    **dict.fromkeys(names("python toml yaml"), (*_HASHES, '\n"""', "'''", "\na:\n", "a: |\n")),
+    **dict.fromkeys(names("ruby sh"), (*_HASHES, "<<-A", "\nA\n", "\n=begin\n", "\n=end\n", "$(")),
+    "lua": ["\n-- more words\n", "\n-- ", "\n--- ", "--[[", "[[", "]]", *_DOCUMENTATION],
     "text": ["[ngram-lsp: disable-line]", "\n----\n", "•"],
     "markdown": _MARKDOWN,
     "mdx": _MARKDOWN,
@@ -56,7 +94,7 @@ _OWN = {
 
 
 def scraps(language):
-    return _COMMON + _OWN[language] * 2
+    return [*_COMMON, *_OWN[language] * 2]
 
 
 def jumble(random, language, most):

@@ -1,7 +1,9 @@
 import re
+from typing import get_args
 
 import pytest
 
+from ngram_lsp.preferences import Code
 from ngram_lsp.text.formats import format_for
 from ngram_lsp.text.prose import Prose
 
@@ -17,6 +19,8 @@ COMMENTS = {
     "html": "<!-- {} -->",
     "gitcommit": "# {}",
     "mail": "[{}]",
+    "python": "# {}",
+    "java": "/* {} */",
 }
 
 
@@ -43,7 +47,9 @@ def test_each_format_has_next_line_region_and_file_directives(language, line_end
     assert check("1\n\n<disable-file>\n\n2") == "12"
 
 
-@pytest.mark.parametrize("language", ["text", "markdown", "mdx", "latex", "typst", "html"])
+@pytest.mark.parametrize(
+    "language", ["text", "markdown", "mdx", "latex", "typst", "html", "python"]
+)
 def test_a_directive_can_share_its_line(language):
     assert silenced("1\n2 <disable-line>\n3", language) == "2"
 
@@ -53,6 +59,11 @@ def test_codes_narrow_a_directive():
     assert silenced(template, code="misspelling") == "1"
     assert silenced(template, code="confused-word") == "12"
     assert silenced(template, code="improbable-phrase") == ""
+
+
+@pytest.mark.parametrize("code", get_args(Code))
+def test_every_code_can_be_silenced(code):
+    assert silenced(f"<disable {code}>\n1\n<enable>\n2\n<disable>\n3", code=code) == "13"
 
 
 def test_a_directive_shown_as_code_does_nothing():

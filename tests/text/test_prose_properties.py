@@ -56,6 +56,7 @@ def test_edits_give_what_a_fresh_reading_gives(language):
             assert mirror == prose.paragraphs == paragraphs(source, prose.format), source
         fresh = Prose(source, prose.format)
         assert (prose.source, spans(prose)) == (source, spans(fresh))
+        assert prose.is_name("word") == fresh.is_name("word")
         for offset in random.choices(range(len(source) + 1), k=8):
             assert prose.is_silenced(offset, "misspelling") == fresh.is_silenced(
                 offset, "misspelling"

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 
 from ngram_lsp.text.formats.reader import Format
 
-__all__ = ["LANGUAGE_IDS", "Format", "format_for", "knows"]
+__all__ = ["CODE_LANGUAGE_IDS", "LANGUAGE_IDS", "Format", "format_for", "knows", "knows_code"]
 
 # Reader: (editors' language identifiers, file suffixes and whole names). Loaded on first use.
 _FORMATS = {
@@ -25,15 +25,38 @@ _FORMATS = {
     "commit.Commit": ("gitcommit git-commit scminput", "commit_editmsg merge_msg tag_editmsg"),
     "mail.Mail": ("mail email eml", ".eml"),
     "html.Html": ("html xhtml htmldjango", ".html .htm .xhtml"),
+    "notebook.Notebook": ("", ".ipynb"),
 }
-_BY_LANGUAGE = {name: reader for reader, (names, _) in _FORMATS.items() for name in names.split()}
-_BY_FILE = {name: reader for reader, (_, names) in _FORMATS.items() for name in names.split()}
+_CODE = {
+    "languages.Python": ("python", ".py .pyi .pyw"),
+    "languages.JavaScript": ("javascript js", ".js .mjs .cjs"),
+    "languages.Jsx": ("javascriptreact jsx", ".jsx"),
+    "languages.TypeScript": ("typescript", ".ts .mts .cts"),
+    "languages.Tsx": ("typescriptreact tsx", ".tsx"),
+    "languages.Rust": ("rust", ".rs"),
+    "languages.Go": ("go", ".go"),
+    "languages.C": ("c", ".c"),
+    "languages.Cpp": ("cpp c++", ".h .cc .cpp .cxx .hh .hpp .hxx"),
+    "languages.Java": ("java", ".java"),
+    "languages.CSharp": ("csharp cs c#", ".cs"),
+    "languages.Ruby": ("ruby", ".rb .rake .gemspec gemfile rakefile"),
+    "languages.Lua": ("lua", ".lua"),
+    "languages.Shell": ("shellscript sh bash zsh", ".sh .bash .zsh .bashrc .zshrc"),
+    "languages.Yaml": ("yaml dockercompose github-actions-workflow", ".yaml .yml"),
+    "languages.Toml": ("toml", ".toml"),
+}
+_ALL = _FORMATS | _CODE
+_BY_LANGUAGE = {name: reader for reader, (names, _) in _ALL.items() for name in names.split()}
+_BY_FILE = {name: reader for reader, (_, names) in _ALL.items() for name in names.split()}
 _PLAIN = "plain.Plain"
+_PURPOSE = r"(?:dev|tests?|testing|docs?|ci|build|lint|prod|base|optional|extra|lock|min|py\d+)"
 _NOT_PROSE = re.compile(
-    r"(?:.*requirements.*|constraints|cmake(?:lists|cache)|robots|licen[cs]e.*|copying)\.txt",
+    rf"(?:(?:{_PURPOSE}[-_.])?requirements(?:[-_.]{_PURPOSE})*|constraints|cmake(?:lists|cache)"
+    r"|robots|licen[cs]e(?:[-_.](?:mit|apache|bsd|l?gpl|mpl)[-\d.v]*)?|copying)\.txt",
     re.IGNORECASE,
 )
 
+CODE_LANGUAGE_IDS = sorted(name for name, reader in _BY_LANGUAGE.items() if reader in _CODE)
 LANGUAGE_IDS = sorted(_BY_LANGUAGE)
 
 
@@ -52,7 +75,12 @@ def format_for(path: str | PathLike[str] | None, language_id: str | None = None)
 
 def knows(path: str | PathLike[str]) -> bool:
     """Whether the file's name says that it holds prose."""
-    return _reader_of(path) is not None and not _NOT_PROSE.fullmatch(PureWindowsPath(path).name)
+    return _reader_of(path) in _FORMATS and not _NOT_PROSE.fullmatch(PureWindowsPath(path).name)
+
+
+def knows_code(path: str | PathLike[str]) -> bool:
+    """Whether the file's name says that it is source code whose comments can be read."""
+    return _reader_of(path) in _CODE
 
 
 def _reader_of(path: str | PathLike[str] | None) -> str | None:

@@ -7,7 +7,7 @@ import pyromark
 
 from ngram_lsp.text.block import Piece
 from ngram_lsp.text.formats import markdown_extensions as extensions
-from ngram_lsp.text.formats.markdown_extensions import CODE, LESS_THAN, MARKUP, NOTE
+from ngram_lsp.text.formats.markdown_extensions import CODE, LESS_THAN, MARKUP, NOTE_END, NOTE_START
 from ngram_lsp.text.formats.patterns import regex
 from ngram_lsp.text.formats.plain import after_unwrapped_line
 from ngram_lsp.text.formats.reader import BLANK_LINE, Reader
@@ -58,7 +58,8 @@ class Markdown(Reader):
         text = self.state.blocks + self.stand_in(text)
         shift, end = position - len(self.state.blocks), len(self.source.rstrip())
         masked = [*MARKUP * end, *self.source[end:]]
-        edges, still_open, in_code = [], "", False
+        edges: list[int] = []
+        still_open, in_code = "", False
         for event, span in _PARSER.events_with_range(text):
             kind, content = _unwrap(event)
             first, last = span["start"] + shift, span["end"] + shift
@@ -76,7 +77,7 @@ class Markdown(Reader):
             elif kind == "Code" or (tag and extensions.OPAQUE.fullmatch(self.source, first, last)):
                 masked[first:last] = CODE * (last - first)
             elif tag == "Image":
-                masked[first], masked[last - 1] = NOTE
+                masked[first], masked[last - 1] = NOTE_START, NOTE_END
         self.source = "".join(masked)
         self.state = _Open(still_open, directives, self.state.front_matter)
         return edges

@@ -18,8 +18,8 @@ from ngram_lsp.text.formats.reader import (
     split,
 )
 
-# Masks for the characters whose meaning the parser has settled. A note has one at each end.
-MARKUP, CODE, LESS_THAN, NOTE = "\0", "\1", "\2", "\3\4"
+# Masks for the characters whose meaning the parser has settled.
+MARKUP, CODE, LESS_THAN, NOTE_START, NOTE_END = "\0", "\1", "\2", "\3", "\4"
 # An address, a lone letter in italics, or an image that is described by its own file's name.
 OPAQUE = regex(r"<.*|[*_]\w[*_]|!\[([^\]\s]*+)\](?i:.*?\1).*")
 
@@ -66,8 +66,8 @@ INLINE: Rules = Rules(
     (f"{MARKUP}{MARKUP}*", skip),
     (f"{CODE}{CODE}*", gap),
     (LESS_THAN, becomes("<")),
-    (NOTE[0], lambda reader, match: reader.interrupt(match.end())),
-    (NOTE[1], lambda reader, match: reader.resume(match.end())),
+    (NOTE_START, lambda reader, match: reader.interrupt(match.end())),
+    (NOTE_END, lambda reader, match: reader.resume(match.end())),
     *((rf"{role}{CODE}+", gap) for role in (r":[a-z_]{1,20}:", r"\{[a-z:-]{1,20}\}")),
     # Markup that is still being typed, or that stands in a block of HTML.
     (r"`(?:[^`\n]++`(?!`)|(?<=\w `)[^\s`]++)", gap),

@@ -7,10 +7,11 @@ passages need reading again, and those after them until one starts as it did bef
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, ClassVar
 
 from ngram_lsp.markers import GAP
-from ngram_lsp.text.block import Block, Piece, tidy
+from ngram_lsp.text.block import Alignment, Block, Piece, tidy
 from ngram_lsp.text.directives import Directive, find_directives
 from ngram_lsp.text.formats.patterns import Match, Pattern, regex
 
@@ -18,6 +19,7 @@ Macros = Mapping[str, Sequence[int]]
 Action = Callable[[Any, Match], int]  # given a reader and a match, says where to read on
 Carry = tuple[Pattern | None, Any]  # a reader's `closer` and `state`
 
+NOTHING_OPEN: Carry = (None, None)
 BLANK_LINE = r"\n[^\S\n]*+\n(?=[^\S\n]*+\S)"
 
 _EMPTY_LINES = regex(r"(?:[^\S\n]*+\n)*+")
@@ -48,6 +50,7 @@ class Reader:
     # A passage ends where a match ends. A match may depend only on the lines beside its end.
     boundary: ClassVar[Pattern] = regex(BLANK_LINE)
     escapes: ClassVar[Mapping[str, str]] = {}
+    is_code: ClassVar[bool] = False  # whether the prose is that of comments
 
     def __init__(self, source: str, carry: Carry, macros: Macros) -> None:
         self.source = source
@@ -57,6 +60,7 @@ class Reader:
         self.closer, self.state = carry
         self.blocks: list[Block] = []
         self.directives: list[Directive] = []
+        self.names: set[str] = set()  # that code uses, in lower case
         self.pieces: list[Piece] = []
         self._mid_sentence = False
         self.read(self.skip_past(self.closer, 0) if self.closer else 0)
@@ -117,6 +121,24 @@ class Reader:
         if self._mid_sentence:
             self.put(position, position, GAP + " ")
         return position
+
+    def embed(self, format: "Format", pieces: list[Piece], carry: Carry) -> Carry:
+        """Read the text of these pieces in another format, and say what it leaves open."""
+        text = Alignment(pieces)
+        inner = format(text.text, carry, self.macros)
+        self.adopt(inner.blocks, inner.directives, text)
+        return inner.closer, inner.state
+
+    def adopt(
+        self, blocks: list[Block], directives: list[Directive], text: Alignment, offset: int = 0
+    ) -> None:
+        """Take over what was found in an embedded text, from `offset` on."""
+        for block in blocks:
+            shifted = ((offset + start, offset + end, part) for start, end, part in block.pieces)
+            self.blocks.append(Block(block.text, [*chain.from_iterable(map(text.trace, shifted))]))
+        for directive in directives:
+            start, end = text.origin(offset + directive.start, offset + directive.end)
+            self.directives.append(directive._replace(start=start, end=end))
 
     def skip_past(self, closer: Pattern, position: int) -> int:
         """Leave out everything through the next `closer`, in whichever passage that is."""

@@ -1,0 +1,87 @@
+"""What comments hold besides prose: code, lines for tools, and licences. Told by shape alone."""
+
+import re
+
+from ngram_lsp.text.formats.patterns import regex
+
+FOR_TOOLS = r"""(?:
+    (?:type|noqa|nosec|pragma|fmt|isort|mypy|ruff|flake8|py(?:lint|right|type|re)|coding|vim?|ex
+      |go|nolint|lint|rubocop|luacheck|stylua|selene|typos|cspell|spell-checker|codespell|tslint
+      |yaml-language-server|renovate|frozen_string_literal|typed|encoding|SPDX-[\w-]++):
+  | (?:noqa|nosec|nolint|NOLINT\w*|NOSONAR|noinspection|eslint|jshint|jslint|prettier-ignore
+      |biome-ignore|deno-lint|istanbul|[cv]8[ ]ignore|shellcheck|yamllint|clang-format|ReSharper
+      |IWYU|LCOV_\w+|webpack\w+|\#?(?:end)?region)\b
+  | globals?[ ]\w++(?:[,:]|[ \t]*$) | -\*- | \+build | <reference[ ] | [!%] | \#[ ]?source\w+URL
+  | (?:Authors?|Contributors?|Maintainers?): | (?:Written|Contributed|Created)[ ]by[ ]
+)"""
+FOR_TOOLS = f"(?x:{FOR_TOOLS})"
+
+_BRACKETED = r"(?:\((?:[^()]|\([^()]*+\)){0,200}+\)|\[[^\[\]]{0,200}+\]|<[^<>\n]{0,80}+>)"
+_SYMBOL = r"[_=\\|<>{}\[\]$%@#~^*+&]"
+_START = r"(?<![^\s(“‘\"'—])"
+_REST = rf"(?:{_BRACKETED}|[^\s()]*[^\s().,;:!?\"”—])*+"
+WITHIN_A_SENTENCE = (
+    # Short quotations are nearly always literals.
+    r""""(?<!\w")[^"]{0,40}+"\w*""",
+    r"'(?<!\w')(?:[^']|(?<=\w)'(?=\w)){0,40}+'(?!\w)",
+    r"\{[^{}]{0,200}+\}",
+    r"\[(?<!\S\[)[^\[\]]{0,200}+\](?:\([^\s()]*+\))?",
+    r"<\w[^<>]{0,200}+>",
+    # A call, or a word with a symbol, a hump, a digit or a dot in it, or in capitals.
+    rf"{_START}(?![ei]\.[ge]\.|\d++(?:st|nd|rd|th|s)?(?![\w-])|[a-z]++\(s\))"
+    rf"(?=[^\s(]{{0,80}}?(?:{_SYMBOL}|[a-z][A-Z]|[A-Z]{{2}}|[^\W\d]\d|\d[^\W\d]|\w\(|[.:][a-z_]))"
+    rf"[^\s(\"']{_REST}",
+)
+
+_LITERAL = regex(r""""[^"]*+"|(?<!\w)'[^']*+'|\s(?:#|//) .*""")
+_KEYWORD = r"""(?x:and|or|not|in|is|if|else|for|as|const|let|var|new|static|final|int|unsigned|void
+    |public|private|protected|readonly|struct|char|long|async|await|return|export|pub|mut)\b"""
+_WORDS = regex(
+    rf"(?<![^\s(])(?:(?:{_KEYWORD} ){{0,4}}+[A-Za-z][a-z']*+[,.:]? ++){{2}}"
+    rf"(?:{_KEYWORD} ){{0,4}}+[a-z]++(?![\w(\[]|\.\w| ?=)"
+)
+_PATH = r"[\w$@][\w$.:>*\[\]\"'-]*+"
+_CODE = regex(
+    rf"""[ \t]*+(?:
+        .*[{{(\[\\]$ | [)\]}}] | [>%][ ] | \.\.\.[ ] | \#[ ]?(?:include|define|if|endif)
+      | (?=.*?(?:[=(_.\[*<:]|\b(?!and|or|in|is){_KEYWORD})).*;$
+      | (?:\w++[ ]){{0,3}}[*&(]?{_PATH}(?:,[ ]?{_PATH})*+(?::[ ]\S++)?[ ]*+[-+*/|&:]?=
+      | (?:\w++[ ])?\.?{_PATH}!?\(.*[,)]:?$
+      | (?:def|class|fn|func|function|elif|elsif|except|if|for|while|with|assert|raise|return|del)
+        [ ].*(?:[=<>\[_]|\w[.(]\w)
+      | (?:def|class|elif|except|if|while|for[ ]\w+[ ]in)[ ].*:$
+      | (?:try|else|finally|except):$ | (?:pass|break|continue|return|end|fi|done|esac);?$
+      | (?:import|from[ ]\S++[ ]import|using|require|package)[ ][\w.:*"']++(?:;?$|,|[ ]as[ ])
+      | (?:-[ ])?[a-z"][\w"./-]*+:(?:[ ]++\S++)?$(?<!\.)
+    )""",
+    re.VERBOSE,
+)
+_COMMAND = regex(
+    r"[ \t]*+(?:\$ |(?:sudo|echo|printf?|export|cd|rm|mkdir|npm|npx|pip|apt|cargo|git|docker|curl)"
+    r" (?:.* )?(?:--?[a-z]|[\"$/]|install\b|run\b))"
+)
+_LEGAL = regex(
+    r"""(?i:copyright\s++(?:\(c\)|©|\d|notice|holder|owner)|all\s+rights\s+reserved
+      | (?:licen[sc]ed|released|distributed)\s+under|permission\s+(?:is\s+hereby|to\s+use)
+      | (?:public|apache|mit|bsd|isc|the)\s+licen[sc]e|warrant(?:y|ies)
+      | redistributions?\s+(?:of|in|and) | contributor\s+licen[sc]e
+      | is\s+free\s+software|endorse\s+or\s+promote|licen[sc]e\s+(?:file|agreement)|@licen[sc]e)
+      | Copyright\s+[A-Z] | \([cC]\)\s+\d{4} | \bLICEN[SC]E\b""",
+    re.VERBOSE,
+)
+
+
+def has_words(line: str) -> bool:
+    """Whether several plain words stand in a row, outside any string."""
+    return bool(_WORDS.search(_LITERAL.sub('""', line)))
+
+
+def is_code(line: str) -> bool:
+    line = line[:400].rstrip()
+    if _COMMAND.match(line):
+        return True
+    return bool(_CODE.match(_LITERAL.sub('""', line).removesuffix(';""'))) and not has_words(line)
+
+
+def is_legal(paragraph: str) -> bool:
+    return bool(_LEGAL.search(paragraph))
