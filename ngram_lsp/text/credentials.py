@@ -15,22 +15,23 @@ from ngram_lsp.text.chunks import fold
 # Every cue has one of these words in it.
 CUE_WORDS = (
     *("password", "passphrase", "passcode", "passwd", "pass", "pwd", "pw", "pin", "login"),
-    *("key", "token", "secret", "code", "phrase", "credentials", "answer"),
+    *("key", "token", "secret", "code", "phrase", "credentials", "answer", "codeword"),
     *("passwort", "kennwort", "passe", "contraseña", "senha", "wachtwoord"),
 )
 _CUE = re.compile(
-    r"""(?<![^\W_])(?:
+    r"""(?<![^\W_])(?=[a-z])(?:
       (?P<phrase> pass[ -]?phrase | (?:seed|recovery|secret|backup|mnemonic)[ ]phrase )
-    | (?P<sure> password | passwd | passcode | pwd | pw | pin[ ](?:code|number)
+    | (?P<sure> password | passwd | passcode | pwd | pw | pin[ ](?:code|number) | code[ ]?word
       | (?:api|access|auth|bearer|client|secret|private|licen[cs]e|product|recovery|backup
           |encryption|wi-?fi|wpa2?|network|door|gate|alarm|security|unlock)
         [ _-]?(?:key|token|secret|code|answer)
-      | \w{0,12}(?:passwort|kennwort|wachtwoord) | mot[ ]de[ ]passe | contraseña | senha )
+      | passwort | kennwort | wachtwoord | mot[ ]de[ ]passe | contraseña | senha )
     | key | token | secret | pin | pass | login | credentials
     )s?(?![^\W_])""",
     re.VERBOSE,
 )
-_CUE_HINT = re.compile("pass|pw|pin|key|token|secret|code|phrase|login|cred|answer|wo[ro]|se[nñ]")
+# As parts of words they are quick to look for, and the shorter ones stand for the longer.
+_HINTS = [word for word in CUE_WORDS if not any(other in word[:-1] for other in CUE_WORDS)]
 _LINK = re.compile(
     r"""["”)]? (?:[ ]\([^()]{1,40}\))?
     (?:[ ](?:for|of|to|on|at|in|für|du|de)(?:[ ][^\s,;]+?){1,5}?)??
@@ -40,6 +41,7 @@ _LINK = re.compile(
         (?:[ ](?:now|still|just|simply|always|currently|actually))? :? [ ] )""",
     re.VERBOSE,
 )
+_LABELLED_WORD = re.compile(r" ?[:=] \S{1,99}$")
 _CHANGING = re.compile(r"\b(?:change|changed|set|reset|update|updated) (?:\S+ ){0,3}$")
 _CHANGED_TO = re.compile(r"(?: (?:for|of|on)(?: \S+){1,4}?)? to ")
 _QUOTED = re.compile(r""" ?["“'‘«]([^"“”«»]{1,200}?)(?:["”»]|['’](?!\w)|$)""")
@@ -53,6 +55,7 @@ _NO_SECRET = frozenset(
     expired case-sensitive""".split()  # noqa: SIM905
 )
 _KEY = re.compile(r"(?<![\w-])(?:[spr]k-(?:live|test|proj|ant)|xox[a-z]|xapp|glpat)-[\w-]+")
+_KEY_HINTS = "k-", "xox", "xapp", "glpat"
 _LETTERS = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{5,}")
 _HUMP_WITHOUT_VOWEL = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{2,}(?![a-z])")
@@ -126,23 +129,21 @@ class Suspects:
 
 def _secret_spans(paragraph: str) -> Iterator[tuple[int, int]]:
     text = _lower(paragraph)
-    if "-" in text:
+    if _has_any(text, _KEY_HINTS):
         yield from (key.span() for key in _KEY.finditer(text))
     for cue in _cues(text):
-        if _is_sure(cue) and (value := _value(text, cue)):
+        is_sure = _is_sure(cue) or _LABELLED_WORD.match(text, cue.end())
+        if is_sure and (value := _value(text, cue)):
             yield value
 
 
 def _cues(text: str) -> Iterator[re.Match[str]]:
-    """The full pattern is slow, so it is tried only where there is a hint of it."""
-    done = 0
-    for hint in _CUE_HINT.finditer(text):
-        if hint.start() < done:
-            continue
-        cue = _CUE.search(text, max(hint.start() - 16, done), hint.start() + 32)
-        if cue and cue.start() <= hint.start() and (cue := _CUE.match(text, cue.start())):
-            done = cue.end()
-            yield cue
+    """The full pattern is slow, so it is tried only on paragraphs with a hint of it."""
+    return _CUE.finditer(text) if _has_any(text, _HINTS) else iter(())
+
+
+def _has_any(text: str, hints: Sequence[str]) -> bool:
+    return any(map(text.__contains__, hints))
 
 
 def _is_sure(cue: re.Match[str]) -> bool:

@@ -123,3 +123,9 @@ def test_any_damage_gives_a_message_or_a_working_model(tmp_path_factory, changes
         exercise(load(tmp_path_factory.getbasetemp(), data))
     except UserError as error:
         assert "tiny.arpa" in str(error)
+
+
+@pytest.mark.parametrize("variant", [b"iARPA", b"qARPA 2 256 256"])
+def test_irstlms_own_formats_are_refused(tmp_path, variant):
+    with pytest.raises(UserError, match="IRSTLM"):
+        load(tmp_path, variant + b"\n\n" + ARPA)

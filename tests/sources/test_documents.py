@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from ngram_lsp.markers import GAP
 from ngram_lsp.sources import archive, decode, documents, streams
 from ngram_lsp.sources.documents import read_documents
+from ngram_lsp.sources.extracts import is_extracted, read_extracts
 from ngram_lsp.sources.streams import UnreadableError
 
 
@@ -197,3 +198,21 @@ def test_text_without_blank_lines_still_streams(read, monkeypatch):
 
 def test_lines_are_paragraphs_on_request(read):
     assert read("a", b"Title\nno stop\n\nNext\n", lines=True) == [["Title", "no stop"], ["Next"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "places"),
+    [
+        ("a.docx", docx("<w:p><w:t>Rain.</w:t></w:p>" * 2), ["paragraph 1", "paragraph 2"]),
+        (
+            "a.pdf",
+            pdf(["Rain fell", "Snow."], ["Hail fell and"], ["went on."]),
+            ["page 1", "page 1", "pages 2-3"],
+        ),
+    ],
+    ids=["docx", "pdf"],
+)
+def test_extracts_know_their_place(tmp_path, name, data, places):
+    (tmp_path / name).write_bytes(data)
+    assert is_extracted(tmp_path / name)
+    assert [each.place for each in read_extracts(tmp_path / name)] == places

@@ -5,6 +5,7 @@ from email.message import EmailMessage
 import pytest
 
 from ngram_lsp.sources.documents import read_documents
+from ngram_lsp.sources.extracts import is_extracted, read_extracts
 from ngram_lsp.sources.streams import UnreadableError
 
 ME, ANN, BOB = "me@example.org", "ann@example.org", "bob@example.org"
@@ -101,3 +102,20 @@ def test_a_damaged_message_costs_only_itself(mbox):
     notes = []
     assert list(read_documents(path, note=notes.append)) == [["Good."]]
     assert notes == ["1 of its 2 messages, which are damaged"]
+
+
+@pytest.mark.parametrize(
+    ("text", "content", "is_encoded"),
+    [
+        ("Rain fell.", {}, False),
+        ("Rain fell.", {"cte": "base64"}, True),
+        ("<p>Rain <b>fell</b>.</p>", {"subtype": "html"}, True),
+    ],
+)
+def test_a_body_that_cannot_be_read_in_place_is_extracted(tmp_path, text, content, is_encoded):
+    mail = message(ANN, ME, text, **content)
+    mail["Subject"] = "Re: The café"
+    file = tmp_path / "a.eml"
+    file.write_bytes(bytes(mail))
+    assert is_extracted(file) == is_encoded
+    assert read_extracts(file) == [("subject", "The café"), ("paragraph 1", "Rain fell.")]
