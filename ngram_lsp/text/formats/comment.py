@@ -63,9 +63,9 @@ class CommentText(Reader):
     has_indented_code: ClassVar[bool] = True
 
     def read(self, position: int) -> None:
-        if self.state is None and (first := _FIRST_LINE.search(self.source)):
-            self.state = _indent(first[0])
-        self.lines(_BLOCKS, position)
+        if first := _FIRST_LINE.search(self.source):
+            self.state = _indent(first[0]) if self.state is None else self.state
+            self.lines(_BLOCKS, position)
 
     def _paragraph(self, match: Match) -> int:
         source, start = self.source, match.end()
