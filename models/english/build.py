@@ -1,56 +1,54 @@
 """Build the bundled English model: `make model CORPUS=FOLDER`."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fnmatch import fnmatch
 from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+import corpus
+import numpy as np
 from tables import english
 
-from ngram_lsp.arrays import Ints
+from ngram_lsp.arrays import Floats, Ints, unpack_strings
 from ngram_lsp.checking.learn_confusions import learn_confusions
+from ngram_lsp.lm.counting import count_words
 from ngram_lsp.lm.file import read_sections, write_sections
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.lm.options import NgramOptions
-from ngram_lsp.lm.pruning import prune_to
-from ngram_lsp.lm.quantising import quantise
+from ngram_lsp.lm.table import BackoffTable, Level
+from ngram_lsp.lm.vocabulary import Vocabulary
+from ngram_lsp.model import lexicon
+from ngram_lsp.model.language import Language
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling.candidate_table import CONFUSIONS
-from ngram_lsp.text.tokens import Tokenizer
-from ngram_lsp.training.build import personal_in_memory, read_prose, with_sections
-from ngram_lsp.training.ngrams import Corpus, encode, ngram_model
+from ngram_lsp.text import tokens
+from ngram_lsp.training.build import personal_in_memory, with_sections
 from ngram_lsp.training.tables import Section, fit_weights, learn_tables
+from ngram_lsp.training.weighting import Genre, WeightedText
 
-OPTIONS = NgramOptions(order=4, min_count=6, prune=(0, 1, 2))
-WORD_NGRAMS = 4_450_000  # as many as the size limits leave room for
-# Whole sources, because a real writer is a source that the model has never seen.
-HELD_OUT = {
-    "500lines",
-    "artsy-blog",
-    "canada-digital-blog",
-    "civicactions-guidebook",
-    "datacite-blog",
-    "engineering-playbook",
-    "f1000-reviews",
-    "open-source-way",
-    "openstax-psychology",
-    "plurality",
-    "react-docs",
-    "se-arthur-ransome_swallows-and-amazons",
-    "se-bertrand-russell_the-problems-of-philosophy",
-    "se-dorothy-canfield-fisher_the-homemaker",
-    "se-ernest-hemingway_short-fiction",
-    "se-f-scott-fitzgerald_the-great-gatsby",
-    "se-ray-bradbury_short-fiction",
-    "se-w-somerset-maugham_the-painted-veil",
-    "stackexchange-economics",
-    "turing-way",
+OPTIONS = NgramOptions(order=4, prune=(0, 1, 1, 2))
+WORD_NGRAMS = 6_000_000  # as many as the size limits leave room for
+# Today's writer: the share of each genre's held-out text in the fitting of the genres' weights.
+TODAY = {
+    "letters": 12,
+    "forums": 14,
+    "blogs": 12,
+    "work-blogs": 6,
+    "technical": 10,
+    "guides": 5,
+    "news": 11,
+    "magazines": 4,
+    "papers": 7,
+    "textbooks": 4,
+    "fiction": 15,
 }
+TARGET_TOKENS = 50_000  # of each genre
 # Patterns for the sources whose difference shows which real words writers confuse.
-UNEDITED = (
+WITH_SLIPS = (
     "stackexchange-*",
     "*-keps",
     "*-rfcs",
@@ -62,7 +60,7 @@ UNEDITED = (
     "sourcegraph-handbook",
     "uses-this",
 )
-EDITED = (
+WITHOUT_SLIPS = (
     "oanc-slate",
     "openstax-economics",
     "openstax-sociology",
@@ -79,12 +77,6 @@ EDITED = (
 )
 
 
-def documents(path: Path) -> Iterator[list[str]]:
-    """A line is a paragraph, and a blank line ends a document."""
-    blocks = map(str.strip, path.read_text("utf-8").split("\n\n"))
-    return (block.split("\n") for block in blocks if block)
-
-
 @lru_cache(maxsize=1)
 def announce(stage: str) -> None:
     logging.info(stage)
@@ -94,22 +86,83 @@ def progress(stage: str, fraction: float) -> None:
     announce(stage)
 
 
-def kept_in(work: Path, name: str, make: Callable[[], Section | None]) -> Section | None:
+def kept_in(work: Path, name: str, make: Callable[[], Section | None]) -> Section:
     if not (work / name).exists():
         write_sections(work / name, {}, {name: make() or {}})
     return read_sections(work / name)[1][name]
 
 
-def word_ngrams(corpus: Corpus, path: Path) -> Model:
-    if not path.exists():
-        full = ngram_model(corpus, OPTIONS, progress)
-        announce("Pruning")
-        table = quantise(prune_to(full.table, WORD_NGRAMS, corpus.ids))
-        Model(full.vocabulary, table, full.meta).save(path)
-    return Model.open(path)
+class Text:
+    """The corpus as ids."""
+
+    def __init__(self, sources: Sequence[corpus.Source], read: Section) -> None:
+        self.vocabulary = Vocabulary(unpack_strings(read["words"]))
+        self.lexicon = {
+            name.removeprefix("lexicon."): array
+            for name, array in read.items()
+            if name.startswith("lexicon.")
+        }
+        self._ids = {source: read[f"ids.{source.name}"] for source in sources}
+        edited = self._joined(lambda source: source.genre not in corpus.SIFTED)
+        uses = count_words(edited, len(self.vocabulary))
+        self._sieve = corpus.Sieve(self.vocabulary, self.lexicon, uses)
+
+    def named(self, patterns: Sequence[str]) -> Ints:
+        """Some sources as they were written."""
+        return self._joined(lambda source: any(fnmatch(source.name, each) for each in patterns))
+
+    def by_genre(self) -> WeightedText:
+        names = sorted({source.genre for source in self._ids})
+        genres = [Genre(self._genre(name), name not in corpus.UNEDITED) for name in names]
+        size = len(self.vocabulary)
+        held_out = (WeightedText([Genre(self._genre(name, True))], size) for name in TODAY)
+        samples = [text.sample(TARGET_TOKENS) for text in held_out]
+        lengths = np.array([len(sample) for sample in samples])
+        importance: Floats = np.repeat(np.array(list(TODAY.values())) / lengths, lengths)
+        return WeightedText(genres, size, (np.concatenate(samples), importance))
+
+    def word_list(self) -> BackoffTable:
+        """wordfreq as a unigram model, without the misspellings that it counts."""
+        rates = corpus.frequencies(self.vocabulary) * ~self._sieve.is_slip + 1e-30
+        log10 = np.log10(rates / rates.sum(), dtype=np.float32)
+        return BackoffTable([Level(np.empty(0, int), log10, log10[:0])], len(log10))
+
+    def _genre(self, name: str, held_out: bool = False) -> Ints:
+        return self._sieve.sift(self._joined(lambda source: source.genre == name, held_out), name)
+
+    def _joined(self, is_wanted: Callable[[corpus.Source], bool], held_out: bool = False) -> Ints:
+        return np.concatenate(
+            [ids for s, ids in self._ids.items() if s.is_held_out == held_out and is_wanted(s)]
+        )
 
 
-@click.command(help="Build the bundled model from the .txt files under CORPUS.")
+def build_tables(sources: Sequence[corpus.Source], language: Language, work: Path) -> Model:
+    keep = partial(kept_in, work)
+    announce("Reading")
+    text = Text(sources, keep("text", lambda: corpus.read(sources, language)))
+    announce("Weighing the genres")
+    genres = text.by_genre()
+    genres = genres.weighted(keep("genres", lambda: {"weights": genres.fit_weights()})["weights"])
+    announce("Merging their n-grams")
+    ngrams = keep(
+        "ngrams", lambda: genres.ngrams(OPTIONS, WORD_NGRAMS, text.word_list()).to_arrays()
+    )
+    meta = {"order": OPTIONS.order, "smoothing": OPTIONS.smoothing, "tokens": genres.tokens}
+    meta |= {"reading": "prose", "tokenizer": tokens.VERSION}
+    counts = {"counts": np.ceil(genres.word_counts()).astype(np.uint32)}
+    sections = {lexicon.SECTION: text.lexicon | counts}
+    model = Model(text.vocabulary, BackoffTable.from_arrays(ngrams), meta, sections)
+    model = replace(model, sections=learn_tables(model, genres, language, progress, keep))
+
+    announce("Counting real writers' slips")
+    slips = keep(
+        CONFUSIONS,
+        lambda: learn_confusions(Models(model), text.named(WITH_SLIPS), text.named(WITHOUT_SLIPS)),
+    )
+    return with_sections(model, {CONFUSIONS: slips})
+
+
+@click.command(help="Build the bundled model from the sources under CORPUS.")
 @click.argument("corpus_folder", metavar="CORPUS", type=click.Path(exists=True, path_type=Path))
 @click.option("--dictionaries", type=Path, default="/usr/share/dict", show_default=True)
 @click.option("-o", "--output", type=Path, default=BUNDLED)
@@ -121,30 +174,12 @@ def main(
     work = work or Path(context.with_resource(TemporaryDirectory()))
     work.mkdir(parents=True, exist_ok=True)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    files = sorted(corpus_folder.rglob("*.txt"))
-    held_out = [list(documents(path)) for path in files if path.stem in HELD_OUT]
-    if not held_out:
-        raise click.UsageError(f"{corpus_folder} has none of the held-out sources; is it unpacked?")
-    language = english(dictionaries)
-    announce("Reading")
-    training = (each for path in files if path.stem not in HELD_OUT for each in documents(path))
-    corpus, sections = read_prose(training, OPTIONS, language)
-    keep = partial(kept_in, work)
-    sections = learn_tables(corpus, sections, language, progress, len(corpus.ids), keep)
-    model = with_sections(word_ngrams(corpus, work / "ngrams"), sections)
-    del corpus
-
-    def text_of(patterns: tuple[str, ...]) -> Ints:
-        chosen = [path for path in files if any(fnmatch(path.stem, each) for each in patterns)]
-        text = (each for path in chosen if path.stem not in HELD_OUT for each in documents(path))
-        return encode(text, Tokenizer(language.abbreviations), model.vocabulary)
-
-    announce("Counting real writers' slips")
-    slips = keep(
-        CONFUSIONS, lambda: learn_confusions(Models(model), text_of(UNEDITED), text_of(EDITED))
-    )
-    model = with_sections(model, {CONFUSIONS: slips or {}})
-    learn_personal = partial(personal_in_memory, model)
+    sources, language = list(corpus.sources(corpus_folder)), english(dictionaries)
+    if missing := [path for source in sources for path in source.paths if not path.exists()]:
+        raise click.UsageError(f"{missing[0]} is missing; is the corpus unpacked?")
+    model = build_tables(sources, language, work)
+    held_out = [source.documents() for source in sources if source.is_held_out]
+    learn_personal, keep = partial(personal_in_memory, model), partial(kept_in, work)
     weights = fit_weights(model, held_out, language, learn_personal, progress, keep)
     with_sections(model, weights).save(output)
 

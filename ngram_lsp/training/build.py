@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ngram_lsp.files import OWNER_ONLY
+from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.file import MODEL_FILE, Sections
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
@@ -71,16 +72,24 @@ def build_model(
     held_out: Documents | None = None,
 ) -> None:
     """A model of all the text, with every table that completion and checking use."""
-    from ngram_lsp.training.tables import learn_tables  # imports SciPy
-
     MODEL_FILE.destination(path)  # refuse before the work, not after it
     sample = _Sample()
     corpus, sections = read_prose(sample.watching(documents), options, Language(), held_out)
     corpus.release_splitter()
     Budget(options.memory).room(_TRIAL_BYTES * min(len(corpus.ids), _TRIAL_WORDS))
-    sections = learn_tables(corpus, sections, Language(), progress)
+    sections = _tables_of(corpus, sections, progress)
     weights = _weights_from_trial(sample.runs(), options, progress)
     write_ngrams(corpus, path, options, progress, sections={**sections, **weights})
+
+
+def _tables_of(corpus: Corpus, sections: Sections, progress: Progress) -> Sections:
+    from ngram_lsp.training.tables import learn_tables  # imports SciPy
+    from ngram_lsp.training.weighting import Genre, WeightedText
+
+    size = len(corpus.vocabulary)
+    ids = WeightedText([Genre(corpus.ids)], size).sample(8_000_000)
+    model = Model(corpus.vocabulary, estimate(ids, size, NgramOptions(order=1)), {}, sections)
+    return learn_tables(model, WeightedText([Genre(ids)], size), Language(), progress)
 
 
 class _Sample:
@@ -117,13 +126,13 @@ def _weights_from_trial(
     runs: list[list[str]], options: NgramOptions, progress: Progress
 ) -> Sections:
     """Weights can only be fitted on text that the n-grams lack, so a second model is made."""
-    from ngram_lsp.training.tables import fit_weights, learn_tables
+    from ngram_lsp.training.tables import fit_weights
 
     if len(runs) * _RUN_WORDS < _FEWEST_TRIAL_WORDS:
         return {}
     held_out = runs[::_HELD_OUT_EVERY]
     kept = [run for number, run in enumerate(runs) if number % _HELD_OUT_EVERY]
     corpus, sections = read_prose(kept, options, Language())
-    sections = learn_tables(corpus, sections, Language(), progress)
+    sections = _tables_of(corpus, sections, progress)
     trial = with_sections(ngram_model(corpus, options), sections)
     return fit_weights(trial, [held_out], Language(), partial(personal_in_memory, trial), progress)

@@ -1,19 +1,17 @@
 """All that a full model holds besides its word n-grams."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from ngram_lsp.arrays import Array, Ints
 from ngram_lsp.checking import classifier
 from ngram_lsp.checking.fit_classifier import fit_checker
-from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.file import Sections
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress
-from ngram_lsp.lm.pruning import prune_to
-from ngram_lsp.lm.quantising import quantise
-from ngram_lsp.markers import START_ID
 from ngram_lsp.model import classes, cloze, feedforward, topics
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.learn_classes import learn_classes
@@ -26,12 +24,12 @@ from ngram_lsp.model.spelling import letters, speller
 from ngram_lsp.model.spelling.learn_spelling import NEAR_WORDS, learn_shapes, learn_spelling
 from ngram_lsp.prediction import mixture
 from ngram_lsp.prediction.fit_mixture import Document, Source, fit_mixture
-from ngram_lsp.training.ngrams import Corpus
+from ngram_lsp.training.weighting import WeightedText
 
 _CLASSES = 512
-_CLASS_NGRAMS = 1_000_000
-_NETWORK_TOKENS = 20_000_000  # from less text, vectors of the context do no better than the n-grams
-_SAMPLE_TOKENS, _SAMPLE_PIECES = 8_000_000, 1000
+_CLASS_NGRAMS = 1_300_000
+NETWORK_TOKENS = 20_000_000  # from less text, networks do no better than the n-grams
+_MOST_EXAMPLES = 60_000_000  # for the feed-forward LM
 
 
 Section = Mapping[str, Array]
@@ -44,19 +42,18 @@ def _afresh(name: str, make: Callable[[], Section | None]) -> Section | None:
 
 
 def learn_tables(
-    corpus: Corpus,
-    sections: Sections,
+    model: Model,
+    text: WeightedText,
     language: Language,
     progress: Progress,
-    tokens: int = _SAMPLE_TOKENS,
     keep: Keep = _afresh,
 ) -> Sections:
-    """Add to `sections`, which hold the lexicon. Reading at most `tokens` bounds the memory."""
-    ids, learned = _sample(corpus.ids, tokens), dict(sections)
-    unigrams = estimate(ids, len(corpus.vocabulary), NgramOptions(order=1))
+    """The sections of a model that has only its words and their lexicon so far."""
+    learned = dict(model.sections)
+    ids, edited = cache(text.sample), cache(text.edited().sample)
 
     def so_far() -> Models:
-        return Models(Model(corpus.vocabulary, unigrams, {}, learned))
+        return Models(replace(model, sections=learned))
 
     def learn(name: str, stage: str, make: Callable[[], Section | None]) -> None:
         progress(stage, 0.0)
@@ -64,46 +61,38 @@ def learn_tables(
             learned[name] = section
 
     lexicon = so_far().lexicon
-    learn(classes.SECTION, "Learning word classes", lambda: _class_model(ids, lexicon.counts))
-    learn(topics.SECTION, "Learning topics", lambda: learn_topics(ids, lexicon.has(WORD)))
+    learn(
+        classes.SECTION,
+        "Learning word classes",
+        lambda: _class_model(learn_classes(ids(), text.size, _CLASSES), text, lexicon.counts),
+    )
+    class_of = learned[classes.SECTION]["of_word"]
+    learn(topics.SECTION, "Learning topics", lambda: learn_topics(ids(), lexicon.has(WORD)))
     learn(letters.SECTION, "Learning the shapes of words", lambda: learn_shapes(so_far()))
     learn(speller.SECTION, NEAR_WORDS, lambda: learn_spelling(so_far(), language, progress))
-    if len(ids) >= _NETWORK_TOKENS:
-        class_of, vectors = learned[classes.SECTION]["of_word"], learned.get(topics.SECTION)
+    if text.tokens >= NETWORK_TOKENS:
+        vectors, examples = learned.get(topics.SECTION), min(text.tokens, _MOST_EXAMPLES)
         learn(
             feedforward.SECTION,
             LONGER_CONTEXTS,
-            lambda: learn_window(
-                ids, class_of, lexicon.counts, vectors, len(ids) * 3 // 4, progress
-            ),
+            lambda: learn_window(ids(), class_of, lexicon.counts, vectors, examples, progress),
         )
         learn(
             cloze.SECTION,
             TELLING_APART,
-            lambda: learn_contrast(so_far(), class_of, ids, len(ids) // 3, progress),
+            lambda: learn_contrast(so_far(), class_of, edited(), text.tokens // 3, progress),
         )
     return learned
 
 
-def _sample(ids: Ints, tokens: int) -> Ints:
-    """Whole sentences, from all over the text."""
-    if len(ids) <= tokens:
-        return ids
-    pieces = []
-    for piece in np.array_split(ids, _SAMPLE_PIECES):
-        starts = np.flatnonzero(piece[: tokens // _SAMPLE_PIECES] == START_ID)
-        pieces.append(piece[starts[0] : starts[-1]] if len(starts) else piece[:0])
-    return np.concatenate(pieces) if any(map(len, pieces)) else ids
-
-
-def _class_model(ids: Ints, counts: Ints) -> Section:
-    of_word = learn_classes(ids, len(counts), _CLASSES)
-    stream, rare = of_word.astype(np.int32)[ids], len(ids) // 30_000_000
+def _class_model(of_word: Ints, text: WeightedText, counts: Ints) -> Section:
+    """From edited text alone, as these n-grams are what the checker knows of grammar."""
+    rare = text.edited().tokens // 30_000_000
     options = NgramOptions(order=5, prune=(0, 0, rare, 2 * rare + 1))
-    table = prune_to(estimate(stream, int(of_word.max()) + 1, options), _CLASS_NGRAMS, stream)
+    table = text.edited().mapped(of_word).ngrams(options, _CLASS_NGRAMS)
     smoothed = counts + 0.3
     in_class = np.log10(smoothed / np.bincount(of_word, smoothed)[of_word], dtype=np.float32)
-    return classes.ClassModel(of_word, in_class, quantise(table)).to_arrays()
+    return classes.ClassModel(of_word, in_class, table).to_arrays()
 
 
 def fit_weights(

@@ -16,6 +16,7 @@ from ngram_lsp.lm import table as tables
 from ngram_lsp.lm.counting import Counts, sorted_rows
 from ngram_lsp.lm.estimate import Estimation, estimate
 from ngram_lsp.lm.fitting import HeldOut, split_off
+from ngram_lsp.lm.links import count_contexts
 from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.lm.pruning import prune_to
 from ngram_lsp.lm.quantising import quantise
@@ -103,7 +104,8 @@ def test_scoring_other_words_in_place_matches_the_distribution():
 
 def test_pruning_to_a_size_sums_to_one_and_beats_pruning_by_count():
     by_count = estimate(IDS, SIZE, NgramOptions(prune=(0, 3)))
-    pruned = prune_to(estimate(IDS, SIZE, NgramOptions()), sum(by_count.ngrams), IDS)
+    whole = estimate(IDS, SIZE, NgramOptions())
+    pruned = prune_to(whole, sum(by_count.ngrams), count_contexts(whole, IDS))
     assert 0.95 < sum(pruned.ngrams) / sum(by_count.ngrams) <= 1
     assert likelihood(pruned) > likelihood(by_count)
     for end in range(1, 40):
