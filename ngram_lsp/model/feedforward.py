@@ -43,7 +43,7 @@ def spreads(positions: int) -> tuple[Floats, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class WindowModel:
+class FeedForwardLM:
     row_of: Ints  # of each word
     units: Ints  # of each row, ascending
     salience: Floats  # each row's weight in the far views
@@ -83,7 +83,7 @@ class WindowModel:
         }
 
     @classmethod
-    def of(cls, model: Model) -> "WindowModel | None":
+    def of(cls, model: Model) -> "FeedForwardLM | None":
         arrays = model.section(SECTION)
         if arrays is None:
             return None

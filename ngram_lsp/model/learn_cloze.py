@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from ngram_lsp.arrays import Array, Floats, Ints
 from ngram_lsp.lm.options import Progress
-from ngram_lsp.model.adamw import Descent
+from ngram_lsp.model.adamw import AdamW
 from ngram_lsp.model.cloze import REACH, SECTION, surroundings
 from ngram_lsp.model.lexicon import LISTED, WORD
 from ngram_lsp.model.models import Models
@@ -36,7 +36,7 @@ def learn_contrast(
     as_context = _Vectors(class_of_row, _CONTEXT_SIZE, rng)
     as_choice = _Vectors(class_of_row, _CHOICE_SIZE, rng)
     rivals, steps = _Rivals(models), examples // _BATCH
-    descent = Descent([2 * REACH * _CONTEXT_SIZE, _HIDDEN_SIZE, _CHOICE_SIZE], steps, 2e-3, 0.01)
+    descent = AdamW([2 * REACH * _CONTEXT_SIZE, _HIDDEN_SIZE, _CHOICE_SIZE], steps, 2e-3, 0.01)
 
     for step in range(steps):
         if step % _BATCHES_AT_ONCE == 0:

@@ -1,15 +1,16 @@
-"""Training the window model on short runs of positions, from random places in the text."""
+"""Training the feed-forward LM on short runs of positions, from random places in the text."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 
-from ngram_lsp.arrays import Array, Floats, Ints, bounds_of
+from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of
 from ngram_lsp.lm.options import Progress
 from ngram_lsp.markers import START_ID
-from ngram_lsp.model.adamw import Descent
+from ngram_lsp.model.adamw import AdamW
 from ngram_lsp.model.classes import single_out
 from ngram_lsp.model.feedforward import (
     ECHO,
@@ -17,10 +18,11 @@ from ngram_lsp.model.feedforward import (
     NEAR,
     NEAR_WIDTH,
     WIDTH,
-    WindowModel,
+    FeedForwardLM,
     softmax,
     spreads,
 )
+from ngram_lsp.model.network import Network
 from ngram_lsp.model.topics import SCALE
 
 LONGER_CONTEXTS = "Learning from longer contexts"
@@ -30,11 +32,11 @@ _VECTOR_SIZE, _HIDDEN_SIZES = 80, (384, 128)
 _SALIENT_RATE = 1e-4  # commoner words than this count for less in the far views
 _RUNS, _POSITIONS = 128, 16  # of a batch, and of each run
 _OPENINGS = 16  # runs in a batch that are cut short, as at the start of a document
-_RIVALS = 15  # rows of its unit, drawn by their rates, that the right one must beat
+_NEGATIVES = 15  # rows of its unit, drawn by their rates, that the right one must beat
 _RATE, _VECTOR_RATE = 4e-3, 0.008
 
 
-def learn_window(
+def learn_feedforward(
     ids: Ints,
     class_of: Ints,
     counts: Ints,
@@ -57,36 +59,52 @@ def learn_window(
 
     steps, unit_rates = examples // (_RUNS * _POSITIONS), np.bincount(units, rates)
     sizes = [(NEAR + FAR) * _VECTOR_SIZE, *_HIDDEN_SIZES, len(unit_rates) + _VECTOR_SIZE]
-    descent = Descent(sizes, steps, _RATE, decay=0.02)
-    descent.network.biases[-1][: len(unit_rates)] += np.log(unit_rates)
+    optimiser = AdamW(sizes, steps, _RATE, decay=0.02, rotated=True)
+    optimiser.network.biases[-1][: len(unit_rates)] += np.log(unit_rates)
     salience = np.minimum(_SALIENT_RATE / rates, 1).astype(np.float32) ** 0.5
-    model = WindowModel(row_of, units, salience, vectors, descent.network)
-    rivals = _Rivals(units, rates)
+    model = FeedForwardLM(row_of, units, salience, vectors, optimiser.network)
+    negatives = _NegativeSampler(units, rates)
 
     for step in range(steps):
         if step % 100 == 0:
             progress(LONGER_CONTEXTS, step / steps)
         runs = _draw(ids, rng)
-        is_asked = runs[:, WIDTH:].ravel() != START_ID
-        runs = row_of.take(runs)
-        rows, slopes = _descend(model, descent, runs, is_asked, *rivals.draw(runs[:, WIDTH:], rng))
+        is_asked, runs = runs[:, WIDTH:].ravel() != START_ID, row_of.take(runs)
+        layers, of_network, rows, slopes = gradients(
+            model, Examples(runs, is_asked, *negatives.draw(runs[:, WIDTH:], rng))
+        )
+        optimiser.follow(layers, of_network)
+        # The vectors follow RMSProp, with one mean square for each.
         squares *= 0.99
         squares[rows] += 0.01 * (np.einsum("rd,rd->r", slopes, slopes) / _VECTOR_SIZE + 1e-8)
-        pace = _VECTOR_RATE * descent.schedule * (1 - 0.99 ** (step + 1)) ** 0.5
+        pace = _VECTOR_RATE * optimiser.schedule * (1 - 0.99 ** (step + 1)) ** 0.5
         slopes *= (pace / np.sqrt(squares[rows]))[:, None]
         vectors[rows] -= slopes
     return model.to_arrays()
 
 
-def _descend(
-    model: WindowModel, descent: Descent, runs: Ints, is_asked: Array, places: Ints, choices: Ints
-) -> tuple[Ints, Floats]:
-    """Step the network. Gives the rows whose vectors had a part, and the gradient of each."""
+class Examples(NamedTuple):
+    runs: Ints  # of rows; all after the first window are to be predicted
+    is_asked: Bools  # of each such position; nobody predicts `<s>`
+    places: Ints  # the positions whose unit has several rows
+    choices: Ints  # for each of those, the right row and then the negative samples
+
+
+class Gradients(NamedTuple):
+    layers: list[Floats]  # the network's activations
+    of_network: Network
+    rows: Ints  # whose vectors had a part
+    of_vectors: Floats
+
+
+def gradients(model: FeedForwardLM, examples: Examples) -> Gradients:
+    """Of the cross-entropy of the right units, plus that of the right rows among the choices."""
+    runs, is_asked, places, choices = examples
     context, size = runs[:, :-1], model.vectors.shape[1]
     views = model.views(context)
     layers = model.network.activations(views.reshape(len(views), -1))
-    gradient = layers[-1]
-    excess, queries = model.expect(views, gradient)
+    # Step by step, and in place, the outputs become their own gradient.
+    excess, queries = model.expect(views, layers[-1])
     excess[np.arange(len(excess)), model.units[runs[:, WIDTH:].ravel()]] -= 1
     excess[~is_asked] = 0
 
@@ -96,10 +114,10 @@ def _descend(
     queries[:] = 0
     queries[places] = (of_choices[:, None] @ vectors)[:, 0]
 
-    inner = descent.step(layers, gradient) @ model.network.weights[0].T
-    inner = inner.reshape(views.shape)
+    of_network, at_first_sums = model.network.gradients(layers, layers[-1])
+    inner = (at_first_sums @ model.network.weights[0].T).reshape(views.shape)
     inner[:, NEAR:] += ECHO * queries[:, None]
-    near, far = spreads(_POSITIONS)
+    near, far = spreads(runs.shape[1] - WIDTH)
     of_near = near.T @ inner[:, :NEAR].reshape(len(runs), -1, size)
     of_far = far.T @ inner[:, NEAR:].reshape(len(runs), -1, size)
     of_far *= model.salience[context][..., None]
@@ -109,7 +127,8 @@ def _descend(
     is_used[context] = is_used[choices] = True
     rows, place_of = np.flatnonzero(is_used), np.cumsum(is_used) - 1
     slopes = _summed(place_of[context.reshape(-1, 1)], None, of_far.reshape(-1, size), len(rows))
-    return rows, slopes + _summed(place_of[choices], of_choices, asked, len(rows))
+    slopes += _summed(place_of[choices], of_choices, asked, len(rows))
+    return Gradients(layers, of_network, rows, slopes)
 
 
 def _summed(targets: Ints, weights: Floats | None, vectors: Floats, size: int) -> Floats:
@@ -120,20 +139,20 @@ def _summed(targets: Ints, weights: Floats | None, vectors: Floats, size: int) -
     return sums
 
 
-class _Rivals:
+class _NegativeSampler:
     def __init__(self, units: Ints, rates: Floats) -> None:
         self._units, self._bounds = units, bounds_of(np.bincount(units))
         self._totals = np.concatenate([[0], np.cumsum(rates)])
 
     def draw(self, right: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
-        """The places whose unit has several rows; and for each, the right row and then rivals."""
+        """The `places` and `choices` of `Examples`."""
         right = right.ravel()
         first, stop = self._bounds[self._units[right]], self._bounds[self._units[right] + 1]
         places = np.flatnonzero(stop - first > 1)
         low, high = self._totals[first[places], None], self._totals[stop[places], None]
-        evenly = (np.arange(_RIVALS) + rng.random((len(places), 1))) / _RIVALS
-        rivals = self._totals[1:-1].searchsorted(low + (high - low) * evenly)
-        return places, np.column_stack([right[places], rivals])
+        evenly = (np.arange(_NEGATIVES) + rng.random((len(places), 1))) / _NEGATIVES
+        negatives = self._totals[1:-1].searchsorted(low + (high - low) * evenly)
+        return places, np.column_stack([right[places], negatives])
 
 
 def _draw(ids: Ints, rng: np.random.Generator) -> Ints:

@@ -29,6 +29,21 @@ class Network:
             layers[-1] += biases
         return layers
 
+    def gradients(self, layers: list[Floats], gradient: Floats) -> tuple["Network", Floats]:
+        """From a loss's gradient at the outputs: those of the parameters, and at the first sums."""
+        gradients = Network([], [])
+        for depth in reversed(range(len(self.weights))):
+            gradients.weights.insert(0, layers[depth].T @ gradient)
+            gradients.biases.insert(0, gradient.sum(axis=0))
+            if depth:
+                gradient = gradient @ self.weights[depth].T
+                gradient *= layers[depth] > 0
+        return gradients, gradient
+
+    @property
+    def parameters(self) -> list[Floats]:
+        return self.weights + self.biases
+
     def to_arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}.weights{i}": layer for i, layer in enumerate(self.weights)} | {
             f"{name}.biases{i}": layer for i, layer in enumerate(self.biases)

@@ -16,7 +16,7 @@ _RECENCY = np.append((np.arange(_LATEST) + 2.0) ** -0.8, 0).astype(np.float32)
 
 
 class TopicModel:
-    """Stands in for a `WindowModel`: its units are the classes. A model may have no vectors."""
+    """Stands in for a `FeedForwardLM`: its units are the classes. A model may have no vectors."""
 
     def __init__(self, model: Model, class_of: Ints) -> None:
         arrays = model.section(SECTION) or {

@@ -9,7 +9,7 @@ import numpy as np
 from ngram_lsp.arrays import Floats, Ints, bounds_of
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.model import topics
-from ngram_lsp.model.feedforward import WindowModel
+from ngram_lsp.model.feedforward import FeedForwardLM
 from ngram_lsp.model.lexicon import WORD
 from ngram_lsp.model.models import Models
 
@@ -27,7 +27,7 @@ class WordRates:
 
         self.classes = classes = models.classes
         class_of = classes.of_word if classes else np.zeros(models.base_size, np.int16)
-        self.neural = WindowModel.of(models.base) or topics.TopicModel(models.base, class_of)
+        self.neural = FeedForwardLM.of(models.base) or topics.TopicModel(models.base, class_of)
         row_of, units = self.neural.row_of.astype(np.intp), self.neural.units.astype(np.intp)
         self.row_of = np.pad(row_of, padding, constant_values=row_of[UNKNOWN_ID])
         self.unit_of = units.take(self.row_of)

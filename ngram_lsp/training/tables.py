@@ -16,13 +16,13 @@ from ngram_lsp.model import classes, cloze, feedforward, topics
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.learn_classes import learn_classes
 from ngram_lsp.model.learn_cloze import TELLING_APART, learn_contrast
-from ngram_lsp.model.learn_feedforward import LONGER_CONTEXTS, learn_window
+from ngram_lsp.model.learn_feedforward import LONGER_CONTEXTS, learn_feedforward
 from ngram_lsp.model.learn_topics import learn_topics
 from ngram_lsp.model.lexicon import WORD
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import letters, speller
 from ngram_lsp.model.spelling.learn_spelling import NEAR_WORDS, learn_shapes, learn_spelling
-from ngram_lsp.prediction import mixture
+from ngram_lsp.prediction import weights as mixture
 from ngram_lsp.prediction.fit_mixture import Document, Source, fit_mixture
 from ngram_lsp.training.weighting import WeightedText
 
@@ -75,7 +75,7 @@ def learn_tables(
         learn(
             feedforward.SECTION,
             LONGER_CONTEXTS,
-            lambda: learn_window(ids(), class_of, lexicon.counts, vectors, examples, progress),
+            lambda: learn_feedforward(ids(), class_of, lexicon.counts, vectors, examples, progress),
         )
         learn(
             cloze.SECTION,

@@ -1,4 +1,4 @@
-"""Training text in genres, each weighted by how well it predicts the writers that a model is for."""
+"""Training text in genres, each weighted by how well it predicts a model's future writers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -5,8 +5,8 @@ import numpy as np
 from ngram_lsp.completion.keys_saved import keys_saved
 from ngram_lsp.lm.options import no_progress
 from ngram_lsp.model.draft import Draft
-from ngram_lsp.model.feedforward import WindowModel
-from ngram_lsp.model.learn_feedforward import learn_window
+from ngram_lsp.model.feedforward import FeedForwardLM
+from ngram_lsp.model.learn_feedforward import learn_feedforward
 from ngram_lsp.model.learn_topics import learn_topics
 from ngram_lsp.model.models import Models
 from ngram_lsp.prediction.fit_mixture import fit_mixture
@@ -52,14 +52,14 @@ def test_a_personal_model_saves_keys_on_its_writer_s_text():
 
 
 def window_model(arrays):
-    return WindowModel.of(replace(model_of("Rain fell."), sections={"window": arrays}))
+    return FeedForwardLM.of(replace(model_of("Rain fell."), sections={"window": arrays}))
 
 
 def test_the_window_model_learns_a_link_too_long_for_a_four_gram():
     opening = np.random.default_rng(0).integers(3, 5, 2000)
     ids = np.column_stack([0 * opening, opening, np.full((2000, 4), 5), opening + 3]).ravel()
     classes, counts = np.minimum(np.arange(8), 2), np.bincount(ids)
-    model = window_model(learn_window(ids, classes, counts, None, 120_000, no_progress))
+    model = window_model(learn_feedforward(ids, classes, counts, None, 120_000, no_progress))
     probabilities, _ = model.predict(ids[:399], 100)
     right, is_linked = model.units[model.row_of[ids[300:400]]], ids[300:400] > 5
     assert (probabilities.argmax(axis=1) == right)[is_linked].all()
@@ -70,6 +70,6 @@ def test_the_window_model_learns_which_word_of_a_class_suits(monkeypatch):
     opening = np.random.default_rng(0).integers(3, 6, 2000)
     ids = np.column_stack([0 * opening, opening, 0 * opening + 2, opening + 3]).ravel()
     classes = np.array([0, 1, 2, 3, 3, 3, 4, 4, 4])
-    model = window_model(learn_window(ids, classes, np.bincount(ids), None, 120_000, no_progress))
+    model = window_model(learn_feedforward(ids, classes, np.bincount(ids), None, 120_000, no_progress))
     _, leans = model.predict(ids[:399], 100)
     assert (leans[3::4, model.row_of[6:]].argmax(axis=1) + 6 == ids[303:400:4]).all()

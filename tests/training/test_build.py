@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from ngram_lsp.checking import Checker, classifier
-from ngram_lsp.completion.menu import complete
+from ngram_lsp.completion.completer import Completer
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import SMOOTHINGS, NgramOptions
@@ -25,7 +25,7 @@ FORTUNES = Path("/usr/share/games/fortunes/de")
 def drive(path):
     """The first completion after "Rain fell", and the fixes for a typo."""
     draft = Draft(Models(Model.open(path)), ["Rain fell all dya.", "Rain fell"])
-    menu = complete(draft, Cursor(1, "Rain fell ", True), Preferences())
+    menu = Completer(draft.models).menu(draft, Cursor(1, "Rain fell ", True), Preferences())
     return menu.suggestions[0].word, [each.suggestions[:1] for each in Checker(draft).findings()]
 
 
