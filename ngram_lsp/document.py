@@ -6,11 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ngram_lsp.config.ignored import phrase_at
 from ngram_lsp.errors import UserError
 from ngram_lsp.issue import Fix, Issue
 from ngram_lsp.model.draft import Draft
-from ngram_lsp.text.formats import format_for
+from ngram_lsp.text.formats import Format, format_for
 from ngram_lsp.text.prose import Prose
 from ngram_lsp.text.tokens import fold
 from ngram_lsp.workspace import Workspace
@@ -19,6 +18,8 @@ if TYPE_CHECKING:  # imported on first use, so that the first completion does no
     from ngram_lsp.checking import Checker, Finding
     from ngram_lsp.completion.ghost import Ghost
     from ngram_lsp.completion.menu import Menu
+    from ngram_lsp.ignore_patterns import IgnorePatterns
+    from ngram_lsp.term_checker import TermChecker
 
 
 class Document:
@@ -30,15 +31,18 @@ class Document:
         source: str,
         path: Path | None = None,
         language_id: str | None = None,
+        format: Format | None = None,
     ) -> None:
+        """A `format` is used whatever the path and the language say."""
         self.workspace = workspace
         self.path = path
         self.settings = workspace.settings(path)
         self.preferences = workspace.preferences(path)
-        self._format = format_for(str(path) if path else None, language_id)
+        self._format = format or format_for(str(path) if path else None, language_id)
         self.prose = Prose(source, self._format, self.settings.prose_macros)
         self.draft: Draft | None = None
         self._checker: Checker | None = None
+        self._term_checker: TermChecker | None = None
         self._edits = 0
         self.reload()
 
@@ -51,10 +55,17 @@ class Document:
             self.draft = None
             self._edits += 1
         if preferences != self.preferences:
-            self._checker = None
+            self._checker = self._term_checker = None
         self.settings, self.preferences = settings, preferences
-        self._is_checked = settings.enabled and not (path and workspace.is_excluded(path))
+        self.is_checked = settings.enabled and not (path and workspace.is_excluded(path))
         self._ignored = workspace.ignored_phrases(path) if path else set()
+        self._ignore_patterns: IgnorePatterns | None = None
+        if settings.ignore_patterns:
+            from ngram_lsp import ignore_patterns
+
+            self._ignore_patterns = ignore_patterns.IgnorePatterns(
+                settings.ignore_patterns, workspace.report
+            )
         try:
             self.engine = workspace.engine(path)
         except UserError as error:
@@ -80,10 +91,12 @@ class Document:
             return None
         return self.engine.completer.menu(self.draft, cursor, self.preferences, limit)
 
-    def ghost(self, offset: int, selected: str | None = None) -> "Ghost | None":
+    def ghost(
+        self, offset: int, selected: str | None = None, insist: bool = False
+    ) -> "Ghost | None":
         if self.draft is None or not (cursor := self.prose.cursor(offset)):
             return None
-        return self.engine.completer.ghost(self.draft, cursor, self.preferences, selected)
+        return self.engine.completer.ghost(self.draft, cursor, self.preferences, selected, insist)
 
     def advance(self) -> bool:
         """Do a short slice of the outstanding checking. True when none is left."""
@@ -102,44 +115,50 @@ class Document:
                 checkers[0].examine_together(checkers)
 
     def issues(self) -> list[Issue]:
-        """The findings that no directive silences and the writer has not ignored, in order."""
+        """The findings that nothing silences and the writer has not ignored, in order."""
         checker = self._active_checker()
         if checker is None or self.draft is None:
             return []
         clitics = self.draft.models.lexicon.clitics
-        prose, issues = self.prose, []
-        source, paragraphs = prose.source, prose.paragraphs
         find_fixes = partial(self._fixes, self._edits)
-        suspects = {phrase.text for phrase in self._ignored}
-        for finding in checker.findings():
-            paragraph, code = paragraphs[finding.paragraph], finding.code
-            if (
-                suspects
-                and fold(paragraph[finding.start : finding.end]) in suspects
-                and phrase_at(paragraph, finding.start, finding.end, code) in self._ignored
-            ):
-                continue
+        prose, issues = self.prose, []
+        ignored_texts = {phrase.text for phrase in self._ignored}
+        for finding in self._with_terms(checker.findings()):
+            paragraph = prose.paragraphs[finding.paragraph]
             start, end = prose.source_range(finding.paragraph, finding.start, finding.end)
-            if not prose.is_silenced(start, code):
-                issues.append(
-                    Issue(
-                        start,
-                        end,
-                        code,
-                        source[start:end],
-                        finding.message,
-                        finding.confidence,
-                        finding.suggestions,
-                        finding,
-                        paragraph,
-                        clitics,
-                        find_fixes,
-                    )
-                )
+            issue = Issue(
+                start,
+                end,
+                finding.code,
+                prose.source[start:end],
+                finding.message,
+                finding.confidence,
+                finding.suggestions,
+                finding,
+                paragraph,
+                clitics,
+                find_fixes,
+            )
+            written = paragraph[finding.start : finding.end]
+            is_ignored = fold(written) in ignored_texts and issue.phrase in self._ignored
+            is_name = issue.code != "term" and prose.is_name(issue.word or written)
+            if not (is_ignored or is_name or prose.is_silenced(start, issue.code)):
+                issues.append(issue)
+        if issues and self._ignore_patterns:
+            return self._ignore_patterns.unmatched(issues, prose.source)
         return issues
 
+    def _with_terms(self, findings: list["Finding"]) -> list["Finding"]:
+        if not self.preferences.terms or "term" in self.preferences.disabled:
+            return findings
+        if self._term_checker is None:
+            from ngram_lsp.term_checker import TermChecker
+
+            self._term_checker = TermChecker(self.preferences.terms)
+        return self._term_checker.merged(self.prose.paragraphs, findings)
+
     def _active_checker(self) -> "Checker | None":
-        if self.draft is None or not self._is_checked:
+        if self.draft is None or not self.is_checked:
             return None
         if self._checker is None:
             self._checker = self.engine.checker(self.draft, self.preferences)

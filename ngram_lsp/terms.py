@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from ngram_lsp.preferences import TermTable
@@ -40,7 +41,10 @@ class Terms:
         self._ruled_out = {_words(term): (term, preferred) for term, preferred in table}
         self._preferred = {_words(preferred) for _, preferred in table}
         self._lengths = sorted({*map(len, [*self._ruled_out, *self._preferred])} - {0})[::-1]
-        self._openings = {piece for term, _ in table for piece in _LETTERS.findall(fold(term))[:1]}
+        self._by_longest_piece: dict[str, list[set[str]]] = defaultdict(list)
+        for term in filter(str.strip, chain(*table)):
+            pieces = set(_LETTERS.findall(fold(term)))
+            self._by_longest_piece[max(pieces, key=len)].append(pieces)
         self._last_words: dict[_Words, set[str]] = defaultdict(set)
         for words, (term, preferred) in self._ruled_out.items():
             if words and not term.isupper() and words != _words(preferred):
@@ -48,8 +52,6 @@ class Terms:
 
     def uses(self, paragraph: str) -> list[Use]:
         """In order. Of two that overlap, the earlier stands, and then the longer."""
-        if self._openings.isdisjoint(_LETTERS.findall(fold(paragraph))):
-            return []
         phrases = list(self._phrases(paragraph))
         # A preferred term may hold the one that it replaces, as "Visual Studio Code" does "Code".
         approved = Spans(
@@ -66,10 +68,9 @@ class Terms:
                 uses.append(Use(start, end, preferred))
         return uses
 
-    def preferred_in(self, paragraph: str) -> Spans:
-        """Where the project's own terms stand, which no dictionary need know."""
-        phrases = self._phrases(paragraph)
-        return Spans((start, end) for start, end, words in phrases if words in self._preferred)
+    def places(self, paragraph: str) -> Spans:
+        """Where terms of either kind stand. The project has decided, so no dictionary need."""
+        return Spans((start, end) for start, end, _ in self._phrases(paragraph))
 
     def ruled_out_after(self, before: str) -> frozenset[str]:
         """The words, folded, that would finish a ruled-out term if they followed this text."""
@@ -79,13 +80,19 @@ class Terms:
 
     def _phrases(self, paragraph: str) -> Iterator[tuple[int, int, _Words]]:
         """Where each term of either kind starts and ends; the longest first at each place."""
-        tokens = list(_tokens(paragraph))
+        tokens = list(_tokens(paragraph)) if self._may_hold_any(paragraph) else []
         folded = tuple(token.folded for token in tokens)
         for first, token in enumerate(tokens):
             for length in self._lengths:
                 words = folded[first : first + length]
                 if words in self._ruled_out or words in self._preferred:
                     yield token.start, tokens[first + len(words) - 1].end, words
+
+    def _may_hold_any(self, paragraph: str) -> bool:
+        """A quick look, which spares most paragraphs from being cut into tokens."""
+        pieces = set(_LETTERS.findall(fold(paragraph)))
+        hopeful = self._by_longest_piece.keys() & pieces
+        return any(term <= pieces for piece in hopeful for term in self._by_longest_piece[piece])
 
 
 @lru_cache(maxsize=8)

@@ -7,6 +7,9 @@ from ngram_lsp.autofix import apply
 from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
 from ngram_lsp.workspace import Workspace
+from tests.projects import config, problems, project, workspace
+
+__all__ = ["config", "problems", "project", "workspace"]  # fixtures
 
 
 def flagged(document):
