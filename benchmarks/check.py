@@ -16,11 +16,21 @@ from pathlib import Path
 
 CHECK = [sys.executable, "-m", "ngram_lsp", "check"]
 PARAGRAPHS_A_PAGE = 4
+SMALL_FILES = 5000
 
 
 def first_words(paragraphs: list[str], words: int) -> list[str]:
     totals = accumulate(len(paragraph.split()) for paragraph in paragraphs)
     return [text for text, total in zip(paragraphs, totals, strict=True) if total <= words]
+
+
+def save(paragraphs: list[str], each: int, folder: Path) -> int:
+    """Write `each` paragraphs to a file, and say how many files that made."""
+    folder.mkdir()
+    starts = range(0, len(paragraphs), each)
+    for start in starts:
+        (folder / f"{start}.md").write_text("\n\n".join(paragraphs[start : start + each]), "utf-8")
+    return len(starts)
 
 
 def measure(label: str, command: list[str], path: Path) -> None:
@@ -46,15 +56,14 @@ def main() -> None:
             book = Path(scratch, f"{words}.md")
             book.write_text("\n\n".join(chosen), "utf-8")
             measure(f"check, {sum(len(text.split()) for text in chosen):,} words", CHECK, book)
-        pages = Path(scratch, "pages")
-        pages.mkdir()
-        starts = range(0, len(chosen), PARAGRAPHS_A_PAGE)
-        for start in starts:
-            page = "\n\n".join(chosen[start : start + PARAGRAPHS_A_PAGE])
-            (pages / f"{start}.md").write_text(page, "utf-8")
-        measure(f"check, the same in {len(starts)} files", CHECK, pages)
         if args.harper:
-            measure("harper-cli lint, the same in one file", [args.harper, "lint"], book)
+            measure("harper-cli lint, the same", [args.harper, "lint"], book)
+        measure("check --format html, the same", [*CHECK, "--format", "html"], book)
+        pages = Path(scratch, "pages")
+        measure(f"check, the same in {save(chosen, PARAGRAPHS_A_PAGE, pages)} files", CHECK, pages)
+        notes = Path(scratch, "notes")
+        count = save(paragraphs[:SMALL_FILES], 1, notes)
+        measure(f"check, {count:,} files of one paragraph", CHECK, notes)
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ class Verbatim:
     def _in_source(self) -> Spans:
         format = self._prose.format
         patterns = [_NAMES_OF_LINKS, _QUOTED_BLOCKS, _ITALIC_WORD]
-        if not getattr(format, "is_code", False):  # where "#" opens a comment
+        if not format.is_code:  # where "#" opens a comment
             patterns.append(_HEADINGS)
         patterns += (own for name, own in _BY_LANGUAGE.items() if format is format_for(None, name))
         return Spans(span for pattern in patterns for span in _find(pattern, self._source))

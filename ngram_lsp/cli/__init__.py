@@ -5,6 +5,7 @@ import io
 import os
 import pkgutil
 import sys
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
@@ -12,12 +13,19 @@ import click
 from ngram_lsp import __version__
 from ngram_lsp.errors import UserError, explain
 
+_TAKE_PATTERNS = "--exclude", "--from"
+
 
 class _Failure(click.ClickException):
     exit_code = 2
 
 
 class _Commands(click.Group):
+    def main(self, args: Sequence[str] | None = None, *others: Any, **named: Any) -> Any:
+        if args is None:
+            sys.argv[1:] = _with_patterns_attached(sys.argv[1:])
+        return super().main(args, *others, **named)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         modules = pkgutil.iter_modules(__path__)
         return sorted(module.name for module in modules if not module.name.startswith("_"))
@@ -41,6 +49,18 @@ class _Commands(click.Group):
             # Python would exit with 1, which from `check` means that there are findings.
             sys.excepthook(type(error), error, error.__traceback__)
             raise _Failure("This is a fault in ngram-lsp; please report it.") from error
+
+
+def _with_patterns_attached(args: Sequence[str]) -> Iterator[str]:
+    """On Windows, click expands whatever matches files. `--exclude=gen/*` matches none."""
+    remaining = iter(args)
+    for arg in remaining:
+        if arg == "--":
+            yield from (arg, *remaining)
+        elif arg in _TAKE_PATTERNS and (pattern := next(remaining, None)) is not None:
+            yield f"{arg}={pattern}"
+        else:
+            yield arg
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

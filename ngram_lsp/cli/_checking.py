@@ -1,9 +1,10 @@
-"""One run of `check`: finding the files, checking and fixing each, and keeping count."""
+"""One run of `check`: checking and fixing each file, and keeping count."""
 
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,51 +13,52 @@ import click
 from ngram_lsp.autofix import apply, certain_fixes, rewrite
 from ngram_lsp.cli._reports import patch
 from ngram_lsp.cli._reports.checked import Checked
-from ngram_lsp.cli._terminal import safe
-from ngram_lsp.config.settings import Layer, matcher
+from ngram_lsp.cli._scope import Scope
+from ngram_lsp.cli._source import Source
+from ngram_lsp.cli._terminal import notice, safe
+from ngram_lsp.config.settings import Layer
 from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError, explain
 from ngram_lsp.issue import Fix
 from ngram_lsp.preferences import HINTS
-from ngram_lsp.sources.decode import Decoded
-from ngram_lsp.sources.text_files import read_stream, read_text
-from ngram_lsp.sources.walk import walk
-from ngram_lsp.text.formats import knows
+from ngram_lsp.sources.kinds import is_code, is_notebook
+from ngram_lsp.sources.skips import Reason, Skip
+from ngram_lsp.sources.streams import STDIN
+from ngram_lsp.text.formats import format_for, knows
 from ngram_lsp.workspace import Workspace
 
-STDIN = Path("-")
+_BATCH_CHARACTERS, _BATCH_FILES = 200_000, 500
 
-_BATCH_CHARACTERS, _BATCH_FILES = 60_000, 50
+
+@dataclass(frozen=True)
+class Options:
+    settings: Layer  # these overrule all others
+    model: Path | None
+    language: str | None
+    stdin_filename: Path | None
+    min_confidence: float | None
 
 
 class _Opened(NamedTuple):
     path: Path
-    decoded: Decoded
+    source: Source
     document: Document
 
 
 class Run:
     """A file that fails is named on standard error, and the others are still checked."""
 
-    def __init__(
-        self,
-        model: Path | None,
-        options: Layer,
-        exclude: Sequence[str],
-        language: str | None,
-        stdin_filename: Path | None,
-        min_confidence: float | None,
-    ) -> None:
+    def __init__(self, scope: Scope, options: Options) -> None:
         self.checked = self.fixable = self.fixed = 0
         self.codes: Counter[str] = Counter()
+        self.skipped: list[Skip] = []
+        self._scope, self._options = scope, options
         self._errors: set[str] = set()
         self._is_misconfigured = False
-        self._workspace = Workspace(model=model, notify=self._misconfigured, options=options)
-        self._matches_exclude = matcher(exclude, Path.cwd())
-        self._language = language
-        self._stdin_filename = stdin_filename
-        self._min_confidence = min_confidence
-        if model:
+        self._workspace = Workspace(
+            model=options.model, notify=self._misconfigured, options=options.settings
+        )
+        if options.model:
             self._workspace.engine()  # fail before anything is printed
 
     @property
@@ -64,28 +66,28 @@ class Run:
         return 2 if self._errors else int(not HINTS.issuperset(self.codes))
 
     def files(self, paths: Sequence[Path], fix: bool) -> Iterator[Checked]:
-        for path, decoded, file in self._checked(paths):
+        for opened, file in self._checked(paths):
             if fix:
                 with self._carrying_on():
-                    file = self._fix(path, decoded, file)
-            else:
-                self.fixable += len(self._fixes(decoded, file))
+                    file = self._fix(opened, file)
+            elif file.issues and not self._obstacle(opened):
+                self.fixable += len(self._fixes(opened, file))
             self.codes.update(issue.code for issue in file.issues)
             yield file
 
     def patches(self, paths: Sequence[Path]) -> Iterator[bytes | str]:
         """Exact bytes for a pipe, so that they apply; for a terminal, text made safe."""
-        for _, decoded, file in self._checked(paths):
+        for opened, file in self._checked(paths):
             self.codes.update(issue.code for issue in file.issues)
-            if not (fixes := self._fixes(decoded, file)):
+            if not self._may_fix(opened, file) or not (fixes := self._fixes(opened, file)):
                 continue
             self.fixable += len(fixes)
-            source, encoding = decoded.text, decoded.encoding
-            if decoded.bom:
+            source, encoding = opened.source.text, opened.source.encoding
+            if opened.source.decoded and opened.source.decoded.bom:
                 source = "\ufeff" + source
                 fixes = [fix._replace(start=fix.start + 1, end=fix.end + 1) for fix in fixes]
             if encoding.startswith("utf_16"):
-                _notice(f"{file.name} is UTF-16, which no patch can be applied to. Use --fix.")
+                notice(f"{file.name} is UTF-16, which no patch can be applied to. Use --fix.")
                 encoding = "utf_8"
             text = patch.header(file.local_name) + "".join(patch.hunks(source, fixes))
             if sys.stdout.isatty():
@@ -93,65 +95,93 @@ class Run:
             else:
                 yield text.encode(encoding)
 
-    def _checked(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Decoded, Checked]]:
+    def _checked(self, paths: Sequence[Path]) -> Iterator[tuple[_Opened, Checked]]:
         for batch in _batches(self._opened(paths)):
             Document.check_together(each.document for each in batch)
-            for path, decoded, document in batch:
-                self.checked += 1
-                yield path, decoded, self._check(path, document)
-        if not self.checked and not self._errors:
-            _notice("There are no files to check.")
+            for opened in batch:
+                self.checked += opened.document.is_checked
+                yield opened, self._check(opened)
 
     def _opened(self, paths: Sequence[Path]) -> Iterator[_Opened]:
-        for path in walk(paths, self._is_excluded, knows, self._skipped):
+        for path in self._scope.files(self._workspace, paths, self._skip):
             with self._carrying_on():
-                if path == STDIN:
-                    decoded = read_stream(sys.stdin.buffer, "Standard input")
-                elif path.exists() and self._is_excluded(path):
-                    continue  # pre-commit names every changed file
-                else:
-                    decoded = read_text(path)
-                yield _Opened(path, decoded, self._document(path, decoded.text))
+                if source := self._scope.read(path, self._named(path)):
+                    opened = self._open(path, source)
+                    if not opened.document.is_checked:
+                        is_off = not opened.document.settings.enabled
+                        detail = "checking is turned off in its settings" if is_off else ""
+                        self._skip(Skip(self._named(path), Reason.EXCLUDED, detail))
+                    yield opened
 
     def _named(self, path: Path) -> Path:
         """Standard input without a name counts as a file "-" in the current folder."""
-        return (self._stdin_filename or path) if path == STDIN else path
+        return (self._options.stdin_filename or path) if path == STDIN else path
 
-    def _document(self, path: Path, source: str) -> Document:
-        self._workspace.engine(self._named(path))  # an editor can do without one; this cannot
+    def _open(self, path: Path, source: Source) -> _Opened:
+        name, format = self._named(path), None if source.decoded else format_for(None)
+        self._workspace.engine(name)  # an editor can do without one; this cannot
         try:
-            return Document(self._workspace, source, self._named(path), self._language)
+            document = Document(self._workspace, source.text, name, self._options.language, format)
         except UserError as error:
             raise UserError(f"{path}: {error}") from error
+        return _Opened(path, source, document)
 
-    def _check(self, path: Path, document: Document) -> Checked:
-        return Checked(self._named(path).as_posix(), document, document.issues())
+    def _check(self, opened: _Opened) -> Checked:
+        name, issues = self._named(opened.path), []
+        with self._carrying_on():
+            issues = self._scope.within(name, opened.source, opened.document.issues())
+        return Checked(name.as_posix(), opened.document, issues, opened.source.places)
 
-    def _fixes(self, decoded: Decoded, file: Checked) -> list[Fix]:
-        return certain_fixes(file.document, file.issues, decoded.encoding, self._min_confidence)
+    def _obstacle(self, opened: _Opened) -> str | None:
+        """Why nothing in a file can be fixed."""
+        name = self._named(opened.path)
+        if not opened.source.decoded:
+            return "its text is packed or encoded"
+        if not opened.source.is_saved:
+            return "it has changes that are not staged"
+        if is_notebook(name):
+            return "it is a notebook"
+        is_guess = opened.document.prose.format is format_for(None) and not self._options.language
+        if is_guess and not knows(name) and (name.suffix == ".txt" or is_code(name)):
+            return "it is code or data, in which prose cannot be told from the rest"
+        return None
 
-    def _fix(self, path: Path, decoded: Decoded, file: Checked) -> Checked:
-        fixes = self._fixes(decoded, file)
+    def _may_fix(self, opened: _Opened, file: Checked) -> bool:
+        if not (obstacle := self._obstacle(opened)):
+            return True
+        message = f"{file.name} is not fixed, as {obstacle}."
+        if not opened.source.decoded:
+            self._fail(message)
+        elif file.issues:
+            notice(message)
+        return False
+
+    def _fixes(self, opened: _Opened, file: Checked) -> list[Fix]:
+        encoding, bar = opened.source.encoding, self._options.min_confidence
+        return certain_fixes(file.document, file.issues, encoding, bar)
+
+    def _fix(self, opened: _Opened, file: Checked) -> Checked:
+        path, decoded = opened.path, opened.source.decoded
+        fixes = self._fixes(opened, file) if self._may_fix(opened, file) else []
+        if decoded is None:
+            return file
         if self._is_misconfigured:  # a list that was not read may hold the very words
             self._fail("Nothing more is fixed until that is mended.")
             fixes = []
-        source = apply(decoded.text, fixes)
+        fixed = decoded._replace(text=apply(decoded.text, fixes))
         if path == STDIN:
-            click.echo(decoded.encode(source), nl=False)
+            click.echo(decoded.encode(fixed.text), nl=False)
         elif fixes:
             root = self._workspace.project_root(path)
-            rewrite(path, decoded.encode(decoded.text), decoded.encode(source), root)
+            rewrite(path, decoded.encode(decoded.text), decoded.encode(fixed.text), root)
         self.fixed += len(fixes)
-        return self._check(path, self._document(path, source)) if fixes else file
+        return self._check(self._open(path, Source(fixed.text, fixed))) if fixes else file
 
-    def _is_excluded(self, path: Path) -> bool:
-        return self._matches_exclude(path) or self._workspace.is_excluded(path)
-
-    def _skipped(self, path: Path, reason: str) -> None:
-        if not path.is_symlink():  # a folder that cannot be read
-            self._fail(f"{path}: {reason}")
-        elif path.is_dir() or knows(path):
-            _notice(f"Skipped {path}: {reason}")
+    def _skip(self, skip: Skip) -> None:
+        if skip.reason is Reason.UNREADABLE:
+            self._fail(f"{skip.path}: {skip.explanation}")
+        else:
+            self.skipped.append(skip)
 
     @contextmanager
     def _carrying_on(self) -> Iterator[None]:
@@ -167,7 +197,7 @@ class Run:
     def _fail(self, problem: str) -> None:
         if problem not in self._errors:
             self._errors.add(problem)
-            _notice(f"Error: {problem}")
+            notice(f"Error: {problem}")
 
 
 def _batches(files: Iterable[_Opened]) -> Iterator[list[_Opened]]:
@@ -175,13 +205,9 @@ def _batches(files: Iterable[_Opened]) -> Iterator[list[_Opened]]:
     batch: list[_Opened] = []
     size = 0
     for file in files:
-        size += len(file.decoded.text)
+        size += len(file.source.text)
         if size > _BATCH_CHARACTERS or len(batch) == _BATCH_FILES:
             yield batch
-            batch, size = [], len(file.decoded.text)
+            batch, size = [], len(file.source.text)
         batch.append(file)
     yield batch
-
-
-def _notice(message: str) -> None:
-    click.echo(safe(message), err=True)

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import click
+
 # Control characters other than the tab, line separators, and marks that reverse the text.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -12,6 +14,11 @@ _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 def safe(text: str) -> str:
     """One line of the user's text, with whatever could steer a terminal written as an escape."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def notice(message: str) -> None:
+    """One line on standard error."""
+    click.echo(safe(message), err=True)
 
 
 @contextmanager

@@ -9,15 +9,15 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+from click.utils import _expand_args
 
-from ngram_lsp.cli import _checking, main
+from ngram_lsp.cli import _checking, _with_patterns_attached
 from ngram_lsp.document import Document
 from ngram_lsp.sources import text_files
 from ngram_lsp.text import formats
 from ngram_lsp.workspace import Workspace
+from tests.cli.checking import CLEAN, TYPO, check, found, write
 
-TYPO, CLEAN = "We recieve it.\n", "We receive it.\n"
 LETTER = (
     "I got a letter form my bank. They lost there keys at the café. We’ll recieve it.\n\n"
     "That’s all for today.\n"
@@ -28,19 +28,6 @@ LETTER = (
 def folder(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-
-
-def write(name, text, encoding="utf-8"):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(text.encode(encoding))
-
-
-def check(*args, input=None):
-    return CliRunner().invoke(main, ["check", *args], input=input, catch_exceptions=False)
-
-
-def found(*args, input=None):
-    return json.loads(check("--format", "json", *args, input=input).stdout)
 
 
 def test_three_statuses_under_a_projects_settings():
@@ -119,7 +106,7 @@ def test_folders_and_excludes():
     write(".ngram-lsp.toml", 'exclude = ["drafts/"]')
     write(".gitignore", "build/\n")
     for name in "a.md", "b.txt", "c.py", "docs/d.md", "drafts/e.md", "build/f.md", ".hidden/g.md":
-        write(name, TYPO)
+        write(name, f"# {TYPO}")
 
     def paths(*args):
         return [entry["path"] for entry in found(*args)]
@@ -129,6 +116,41 @@ def test_folders_and_excludes():
     assert paths("c.py", "drafts/e.md") == ["c.py"]
     assert check("drafts/e.md").exit_code == 0
     assert check("--exclude", "[z-a]").exit_code == 2
+
+
+def test_what_is_skipped_is_summed_up_and_can_be_listed():
+    write(".ngram-lsp.toml", 'exclude = ["drafts/"]')
+    write("off/.ngram-lsp.toml", "enabled = false")
+    for name in "a.md", "b.py", "c.py", "d.docx", "drafts/e.md", "off/f.md":
+        write(name, CLEAN)
+    result = check("--format", "json")
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("Skipped 6 files and 1 folder: ")
+    assert "source code (2)" in line
+    assert "--list-skipped" in line
+    assert result.exit_code == 0
+    assert {
+        "Skipped b.py: source code",
+        "Skipped drafts: excluded",
+        "Skipped off/f.md: checking is turned off in its settings",
+    } < set(check("--list-skipped").stderr.splitlines())
+    assert "excluded (1)" in check("drafts/e.md").stderr
+
+
+def test_windows_expands_paths_but_not_patterns():
+    write("gen/a.md", TYPO)
+    write("gen/b.md", TYPO)
+    write("c.md", TYPO)
+    check(*_expand_args(_with_patterns_attached(["--fix", "--exclude", "gen/*", "*.md", "gen"])))
+    texts = [Path(name).read_text() for name in ("gen/a.md", "gen/b.md", "c.md")]
+    assert texts == [TYPO, TYPO, CLEAN]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
+def test_closed_standard_input_is_one_line():
+    command = ["sh", "-c", '"$0" -m ngram_lsp check - <&-', sys.executable]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert (result.returncode, result.stderr) == (2, "Error: Standard input is closed.\n")
 
 
 def test_standard_input_can_be_given_a_name_or_a_format():
@@ -237,12 +259,13 @@ def test_checking_imports_nothing_heavy():
     assert not imported & {"rich", "pygls", "lsprotocol", "scipy", "pygments", "filelock"}
 
 
-def test_the_pre_commit_hook_picks_the_files_that_a_folder_walk_would():
+def test_the_pre_commit_hooks_pick_the_files_that_a_folder_walk_would():
     hooks = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()
-    wanted, unwanted = (
-        re.search(f"^  {key}: (.*)", hooks, re.M)[1] for key in ("files", "exclude")
-    )
-    names = [f"docs/a{suffix}" for suffix in formats._BY_FILE if suffix.startswith(".")]
-    for name in [*names, "a.py", "A.MD", "dev-requirements.txt", "src/CMakeLists.txt"]:
-        picked = re.search(wanted, name) and not re.search(unwanted, name)
+    prose, code = re.findall("^  files: (.*)", hooks, re.M)
+    (unwanted,) = re.findall("^  exclude: (.*)", hooks, re.M)
+    names = [f"docs/a{end}" if end[0] == "." else end for end in formats._BY_FILE if "_" not in end]
+    names += "A.MD", "dev-requirements.txt", "functional-requirements.txt", "src/CMakeLists.txt"
+    for name in names:
+        picked = re.search(prose, name) and not re.search(unwanted, name)
         assert bool(picked) == formats.knows(name), name
+        assert bool(re.search(code, name)) == formats.knows_code(name), name

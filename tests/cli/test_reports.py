@@ -1,9 +1,11 @@
 import gzip
 import json
 import re
+from collections import Counter
 from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
+from typing import get_args
 
 import jsonschema
 import pytest
@@ -12,10 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_lsp.autofix import apply
-from ngram_lsp.cli._reports import patch, renderer
+from ngram_lsp.cli._reports import patch, renderer, sarif
 from ngram_lsp.cli._reports.checked import Checked
 from ngram_lsp.document import Document
 from ngram_lsp.issue import Fix
+from ngram_lsp.preferences import Code
 from ngram_lsp.workspace import Workspace
 
 NASTY = '100% <script>"x"</script> [a](1) {0}\n::error::\x1b[2J'
@@ -71,9 +74,38 @@ def test_github_annotations_keep_text_as_text(checked):
     assert hint.startswith("::notice file=a.txt,line=1,endLine=2,title=")
 
 
-def test_sarif_validates_against_its_schema(checked):
+def test_github_gets_no_more_annotations_than_it_shows(checked):
+    hints = checked("We recieve it.\n\n" * 12, code="improbable-phrase")
+    lines = report("github", hints, checked("We recieve it.\n\n" * 12, "::a##[error]")).splitlines()
+    kinds = Counter(line.split()[0] for line in lines)
+    assert kinds == {"::warning": 10, "warning:": 2, "::notice": 10, "notice:": 3}
+    assert "2 mistakes and 3 hints" in lines[-1]
+    assert not any("##[" in line for line in lines if not line.startswith("::"))
+
+
+def test_sarif_keeps_mistakes_before_hints_and_says_what_it_left_out(checked, monkeypatch, capsys):
+    monkeypatch.setattr(sarif, "_MOST_RESULTS", 3)
+    source = "We recieve it.\n\n" * 2
+    log = json.loads(report("sarif", checked(source, code="improbable-phrase"), checked(source)))
+    sarif_validator().validate(log)
+    (run,) = log["runs"]
+    assert [result["level"] for result in run["results"]] == ["warning", "warning", "note"]
+    assert "Left out 1 hint" in str(run["invocations"])
+    assert "Left out 1 hint" in capsys.readouterr().err
+
+
+def test_sarif_describes_every_code():
+    rules = json.loads(report("sarif"))["runs"][0]["tool"]["driver"]["rules"]
+    assert {rule["id"] for rule in rules} == set(get_args(Code))
+
+
+def sarif_validator():
     path = Path(__file__).parent / "sarif/sarif-2.1.0-rtm.5.json.gz"
-    validator = jsonschema.Draft4Validator(json.loads(gzip.decompress(path.read_bytes())))
+    return jsonschema.Draft4Validator(json.loads(gzip.decompress(path.read_bytes())))
+
+
+def test_sarif_validates_against_its_schema(checked):
+    validator = sarif_validator()
     validator.validate(json.loads(report("sarif")))
     file = checked("🙂 We recieve it.", "my docs/é#1.txt", message="[a](1) {0}")
     log = json.loads(report("sarif", file, checked("We recieve it.", code="improbable-phrase")))
@@ -132,6 +164,18 @@ def test_the_page_shades_by_surprisal_and_gives_reasons(checked):
     assert shades["recieve"] == "s5"
     assert page.text("mark").endswith("recieve")
     assert file.issues[0].message in page.text("aside")
+
+
+def test_each_number_and_its_note_link_to_each_other(checked):
+    file = checked("We recieve it. Keep them seperate.")
+    page = Page(report("html", file, file))
+    ids = [attrs["id"] for _, attrs in page.tags if "id" in attrs]
+    assert len(ids) == len(set(ids))
+    linked = [tags for _, tags in page.texts if "a" in tags and "section" in tags]
+    down = {(t["a"]["id"], t["a"]["href"][1:]) for t in linked if "sup" in t}
+    up = {(t["a"]["href"][1:], t["div"]["id"]) for t in linked if "aside" in t}
+    assert down == up
+    assert len(down) == 4
 
 
 def test_the_page_survives_findings_that_overlap(checked):

@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from ngram_lsp.cli._reports.checked import Checked, tally
-from ngram_lsp.cli._terminal import counted, safe
+from ngram_lsp.cli._terminal import counted, progress_bar, safe
 from ngram_lsp.issue import Issue
+from ngram_lsp.lm.options import Progress
 from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import GAP
 from ngram_lsp.model.draft import Draft
@@ -20,6 +22,13 @@ from ngram_lsp.preferences import HINTS
 _SHADES = (6, 9, 12, 15, 18)  # bits of surprisal at which each deeper shade begins
 
 _Word = tuple[int, int, float]  # start, end, bits
+
+
+class _Numbered(NamedTuple):
+    issue: Issue
+    number: int
+    anchor: str  # of its number in the text; its note's ends in "-note"
+
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -46,12 +55,14 @@ before it. Point at one for its odds. A rare word is surprising without being wr
 
 def render(files: Iterable[Checked]) -> Iterator[str]:
     sections, contents, codes = [], [], Counter[str]()
-    for number, file in enumerate(files):
-        own = Counter[str](issue.code for issue in file.issues)
-        codes += own
-        sections.append(_section(file, f"file-{number}", tally(own)))
-        link = f'<a href="#file-{number}">{_escape(file.name)}</a>'
-        contents.append(f"<li>{link} <span>{tally(own)}</span>")
+    with progress_bar() as report:
+        for number, file in enumerate(files):
+            own = Counter[str](issue.code for issue in file.issues)
+            codes += own
+            anchor = f"file-{number}"
+            sections.append(_section(file, anchor, tally(own), report))
+            link = f'<a href="#{anchor}">{_escape(file.name)}</a>'
+            contents.append(f"<li>{link} <span>{tally(own)}</span>")
     legend = "".join(
         f'<i class="s{shade}" title="{_odds(bits)} or less">{bits}</i>'
         for shade, bits in enumerate((0, *_SHADES))
@@ -67,19 +78,22 @@ def render(files: Iterable[Checked]) -> Iterator[str]:
     yield "</main>\n</html>\n"
 
 
-def _section(file: Checked, anchor: str, findings: str) -> str:
+def _section(file: Checked, anchor: str, findings: str, progress: Progress) -> str:
     draft = file.document.draft
     assert draft is not None  # a file is not checked without a model
-    words = _words(draft, file.document.engine.completer.score(draft))
+    scores = file.document.engine.completer.score(
+        draft, lambda _, fraction: progress(f"Shading {file.name}", fraction)
+    )
+    words = _words(draft, scores)
     by_paragraph = defaultdict(list)
     for number, issue in enumerate(file.issues, 1):
-        by_paragraph[issue.finding.paragraph].append((number, issue))
+        by_paragraph[issue.finding.paragraph].append(_Numbered(issue, number, f"{anchor}-{number}"))
     parts = [f'<section id="{anchor}">', f"<h2>{_escape(file.name)} <span>{findings}</span></h2>"]
     for index, paragraph in enumerate(draft.paragraphs):
         issues = by_paragraph[index]
         text = _prose(paragraph, words[draft.bounds[index] : draft.bounds[index + 1]], issues)
         if issues:
-            notes = "".join(_note(file, number, issue) for number, issue in issues)
+            notes = "".join(_note(file, *numbered) for numbered in issues)
             parts.append(f'<div class="found"><aside>{notes}</aside><p dir="auto">{text}</p></div>')
         else:
             parts.append(f'<p dir="auto">{text}</p>')
@@ -95,17 +109,18 @@ def _words(draft: Draft, scores: Scores) -> list[_Word]:
     return list(zip(draft.starts.tolist(), draft.ends.tolist(), bits.tolist(), strict=True))
 
 
-def _prose(paragraph: str, words: list[_Word], issues: list[tuple[int, Issue]]) -> str:
+def _prose(paragraph: str, words: list[_Word], issues: list[_Numbered]) -> str:
     """Findings may overlap and may cut words, so the text is split wherever anything changes."""
     opening: dict[int, str] = {}
     closing: dict[int, str] = defaultdict(str)
     reached = 0
-    for number, issue in issues:
+    for issue, number, anchor in issues:
         start, end = max(issue.finding.start, reached), max(issue.finding.end, reached)
         if start < end:
             opening[start] = f'<mark class="{_kind(issue)}" title="{_escape(issue.message)}">'
             closing[end] += "</mark>"
-        closing[end] += f'<sup class="{_kind(issue)}">{number}</sup>'
+        link = f'<a id="{anchor}" href="#{anchor}-note">{number}</a>'
+        closing[end] += f'<sup class="{_kind(issue)}">{link}</sup>'
         reached = end
     word_at = {word[0]: word for word in words if word[0] < word[1]}
     cuts = {0, len(paragraph), *opening, *closing, *word_at, *(end for _, end, _ in words)}
@@ -122,18 +137,19 @@ def _prose(paragraph: str, words: list[_Word], issues: list[tuple[int, Issue]]) 
     return "".join(parts).replace(GAP, '<span class="gap" title="not prose">…</span>')
 
 
-def _note(file: Checked, number: int, issue: Issue) -> str:
-    line, column = file.position(issue.start)
+def _note(file: Checked, issue: Issue, number: int, anchor: str) -> str:
+    where = file.label(issue) if file.place(issue).part else f"line {file.label(issue)}"
     flagged = issue.paragraph[issue.finding.start : issue.finding.end].replace(GAP, "…")
     fixes = " or ".join(
         f"<ins>{_escape(new)}</ins>" if new.strip() else "<ins><em>delete</em></ins>"
         for new in issue.suggestions[:3]
     )
     change = f"<del>{_escape(flagged)}</del> → {fixes}" if fixes else _escape(flagged)
-    sure = f" · {min(issue.confidence, 0.99):.0%} sure" if fixes else ""
+    sure = f" · {min(issue.confidence, 0.99):.0%} sure" if fixes and issue.code != "term" else ""
     return (
-        f'<div class="note {_kind(issue)}"><b>{number}</b>'
-        f'<small title="{issue.code}">line {line}:{column}{sure}</small>'
+        f'<div class="note {_kind(issue)}" id="{anchor}-note">'
+        f'<b><a href="#{anchor}">{number}</a></b>'
+        f'<small title="{issue.code}">{where}{sure}</small>'
         f"<strong>{change}</strong>{_escape(issue.message)}</div>"
     )
 

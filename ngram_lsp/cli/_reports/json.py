@@ -10,15 +10,19 @@ def render(files: Iterable[Checked]) -> Iterator[str]:
     entries = []
     for file in files:
         for issue in file.issues:
-            line, column = file.position(issue.start)
-            entry = {
+            place = file.place(issue)
+            entry: dict[str, object] = {
                 "path": file.name,
-                "line": line,
-                "column": column,
+                "line": place.line,
+                "column": place.column,
                 "code": issue.code,
                 "text": issue.text,
                 "message": issue.message,
                 "suggestions": issue.suggestions,
             }
+            if place.part:
+                entry["place"] = place.part
+            if place.cell:
+                entry["cell"] = place.cell
             entries.append(json.dumps(entry))
     yield "[" + ",\n ".join(entries) + "]\n"

@@ -21,12 +21,11 @@ def render(files: Iterable[Checked]) -> Iterator[str]:
 
 
 def _entry(file: Checked, issue: Issue) -> str:
-    line, column = file.position(issue.start)
     colour = "cyan" if issue.code in HINTS else "yellow"
-    before, flagged, after = _excerpt(file.document.prose.source, issue)
+    before, flagged, after = _excerpt(*file.readable(issue))
     fixes = ", ".join(safe(new) if new.strip() else "(delete)" for new in issue.suggestions[:3])
-    place = style(f"{safe(file.name)}:{line}:{column}:", bold=True)
-    gutter = f"{line:>5} |"
+    place = style(f"{safe(file.name)}:{file.label(issue)}:", bold=True)
+    gutter = f"{'' if file.parts else file.place(issue).line:>5} |"
     carets = " " * _width(before) + style("^" * max(_width(flagged), 1), colour)
     return (
         f"{place} {style(issue.code + ':', colour)} {safe(issue.message)}\n"
@@ -36,15 +35,15 @@ def _entry(file: Checked, issue: Issue) -> str:
     )
 
 
-def _excerpt(source: str, issue: Issue) -> tuple[str, str, str]:
+def _excerpt(source: str, start: int, end: int) -> tuple[str, str, str]:
     """The issue's line in three parts. An issue that is wrapped over lines is shown on one."""
-    before = _LINE_END.split(source[max(issue.start - _MARGIN - 1, 0) : issue.start])[-1]
-    after = _LINE_END.split(source[issue.end : issue.end + _MARGIN + 1])[0]
+    before = _LINE_END.split(source[max(start - _MARGIN - 1, 0) : start])[-1]
+    after = _LINE_END.split(source[end : end + _MARGIN + 1])[0]
     if len(before) > _MARGIN:
         before = "…" + before.split(" ", 1)[-1]
     if len(after) > _MARGIN:
         after = after.rsplit(" ", 1)[0] + "…"
-    flagged = re.sub(r"[\r\n]\s*", " ", issue.text)
+    flagged = re.sub(r"[\r\n]\s*", " ", source[start:end])
     before, flagged, after = (safe(part.replace("\t", " ")) for part in (before, flagged, after))
     return before, flagged, after
 
