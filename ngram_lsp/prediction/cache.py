@@ -5,10 +5,10 @@ import numpy as np
 from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.markers import START_ID
 
-SPANS = {"short": 40.0, "medium": 400.0, "long": np.inf}  # tokens in which a use fades to 1/e
+SPANS = {"short": 40.0, "long": np.inf}  # tokens in which a use fades to 1/e
 
 _SPANS = np.array(list(SPANS.values()))[:, None]
-_REACH = 4000  # tokens, beyond which only an endless span still counts a use
+_REACH = 500  # tokens, beyond which only an endless span still counts a use
 _FADED = np.exp(-np.arange(_REACH, 0, -1) / _SPANS)
 
 BySpan = dict[str, Floats]

@@ -46,15 +46,12 @@ def components_of(context: Context) -> dict[str, Component]:
     base, own, cache = context.base_followers, context.user_followers, context.cache_followers
     trust = user.tokens / (user.tokens + _TRUSTED_TOKENS)
     cached = _CachedWords(context)
-    everything = EveryWord(context)
     return {
         "back-off": BackoffModel(1.0, context),
-        "base unigram": BaseUnigram(0.5, context, everything),
-        "user unigram": UserUnigram(0.05 * trust, context),
-        "adapted unigram": AdaptedUnigram(0.1 * trust, context, everything),
-        "short cache": CacheUnigram(0.02, context, "short", cached),
-        "medium cache": CacheUnigram(0.04, context, "medium", cached),
-        "long cache": CacheUnigram(0.04, context, "long", cached),
+        "base unigram": BaseUnigram(0.5, context),
+        "user unigram": UserUnigram(0.15 * trust, context),
+        "short cache": CacheUnigram(0.04, context, "short", cached),
+        "long cache": CacheUnigram(0.06, context, "long", cached),
         "base 2-gram": Ngrams(0.01, base, 2),
         "base 3-gram": Ngrams(0.01, base, 3),
         "base 4-gram": Ngrams(0.01, base, 4),
@@ -63,8 +60,7 @@ def components_of(context: Context) -> dict[str, Component]:
         "user 4-gram": Ngrams(2.0, own, 4),
         "cache 2-gram": Ngrams(0.2, cache, 2),
         "cache 3-gram": Ngrams(0.8, cache, 3),
-        "cache 4-gram": Ngrams(1.5, cache, 4),
-        "cache 6-gram": Ngrams(3.0, cache, 6),
+        "cache 4-gram": Ngrams(3.0, cache, 4),
         "topic 2-gram": TopicBigrams(0.1, context),
     }
 
@@ -158,35 +154,17 @@ class _Reshaped(Component):
 class BaseUnigram(_Reshaped):
     negligible = 1e-6
 
-    def __init__(self, weight: float, context: Context, everything: Candidates) -> None:
-        self._everything = everything
-        super().__init__(weight, context, self._total(context))
-
-    def _total(self, context: Context) -> Floats:
-        return context.ratio.of_unit @ context.rates.of_unit
+    def __init__(self, weight: float, context: Context) -> None:
+        super().__init__(weight, context, context.ratio.of_unit @ context.rates.of_unit)
 
     def _masses(self, words: Candidates) -> Floats:
         return words.of(self._context.rates.of_word) * words.ratio
 
     def _support(self) -> Candidates:
-        return self._everything
+        return EveryWord(self._context)
 
     def peaks(self) -> Sequence[Entries]:
         return [self._context.ratio.notable.scaled(self._scale)]
-
-
-class AdaptedUnigram(BaseUnigram):
-    """The base's word rates, moved part of the way to the user text's."""
-
-    negligible = Component.negligible
-
-    def _total(self, context: Context) -> Floats:
-        if not context.user.tokens:
-            return np.zeros(context.positions, np.float32)
-        return context.ratio.total(context.rates.of_row * context.user.adaptation)
-
-    def _masses(self, words: Candidates) -> Floats:
-        return super()._masses(words) * self._context.user.adaptation.take(words.rows)
 
 
 class UserUnigram(_Reshaped):
@@ -236,23 +214,21 @@ class CacheUnigram(_Reshaped):
 
 
 class TopicBigrams(_Reshaped):
-    """The base's followers of the last word, times their within-class ratios and adaptation."""
+    """The base's followers of the last word, times their within-class ratios."""
 
     def __init__(self, weight: float, context: Context) -> None:
         self._followers = followers = context.base_followers[2]
         rows = context.rates.row_of.take(followers.rows.keys & WORD_MASK, mode="clip")
-        weights = followers.rows.weights * context.user.adaptation.take(rows)
         bounds = followers.rows.bounds.tolist()
         runs = [slice(bounds[row], bounds[row + 1]) for row in followers.row_of.tolist()]
         totals = [
-            ratios.take(rows[run]) @ weights[run]
+            ratios.take(rows[run]) @ followers.rows.weights[run]
             for ratios, run in zip(context.ratio.within, runs, strict=True)
         ]
         super().__init__(weight, context, np.array(totals, np.float32))
 
     def _masses(self, words: Candidates) -> Floats:
-        weights = self._followers.weights(words.ids) * words.within_ratio
-        return weights * self._context.user.adaptation.take(words.rows)
+        return self._followers.weights(words.ids) * words.within_ratio
 
     def _support(self) -> Candidates:
         return Candidates(self._context, self._followers.first()[0][None])

@@ -14,7 +14,7 @@ from ngram_lsp.prediction.user_text import UserText
 from ngram_lsp.prediction.word_rates import WordRates
 
 _TOP_ORDER = 4  # of the n-grams of a table that are components of their own
-_CACHE_ORDERS = (2, 3, 4, 6)
+_CACHE_ORDERS = (2, 3, 4)
 _RECENT_TOKENS = 120
 _NEURAL_REACH = 2000  # tokens; more than the feed-forward LM or the topic model reads
 

@@ -13,12 +13,10 @@ _ADAPTATION_POWER = 0.4  # of how much more than the base text this one uses a w
 class UserText:
     def __init__(self, models: Models, base: WordRates) -> None:
         self._extras = models.extras
-        self.tokens = tokens = int(models.extra_counts.sum())
+        self.tokens = int(models.extra_counts.sum())
         self.of_word = rates_of(np.pad(models.extra_counts, (0, 1)).astype(np.float32))
         self.words = np.flatnonzero(self.of_word > 0)
         self.of_row = sums(base.row_of, self.of_word)
-        ratios = (self.of_row * tokens + 0.5) / (base.of_row * tokens + 0.5)
-        self.adaptation: Floats = ratios**_ADAPTATION_POWER  # by row
 
     def followers(self, ids: Ints, positions: int, top: int) -> dict[int, Followers]:
         """As `in_table`."""

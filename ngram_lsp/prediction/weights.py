@@ -24,8 +24,8 @@ class Weights:
             gate, reranker = (FeatureNetwork.from_arrays(arrays, n) for n in ("gate", "reranker"))
             return cls(gate, unpack_strings(arrays["components"]), reranker)
         if arrays := model.section(_UNNAMED_SECTION):
-            gate = FeatureNetwork.from_arrays(arrays, "gate", _CONTEXT)
-            reranker = FeatureNetwork.from_arrays(arrays, "judge", [*_WORD, *_CONTEXT])
+            gate = FeatureNetwork.from_arrays(arrays, "gate", _renamed(_CONTEXT))
+            reranker = FeatureNetwork.from_arrays(arrays, "judge", _renamed(_WORD + _CONTEXT))
             return cls(gate, _COMPONENTS, reranker)
         return cls()
 
@@ -59,3 +59,9 @@ _WORD = [
     *(f"repeats token -{back}" for back in (1, 2, 3)),
     *("probability", "share of the best", "unlisted probability"),
 ]
+# Parts that it had, and those that are most like them now.
+_STAND_INS = {"adapted": "user", "medium": "long", "6-gram": "4-gram"}
+
+
+def _renamed(features: list[str]) -> list[str]:
+    return [" ".join(_STAND_INS.get(word, word) for word in name.split()) for name in features]
