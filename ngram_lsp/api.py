@@ -21,6 +21,7 @@ from ngram_lsp.lm.options import NgramOptions, Smoothing
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.models import Models
 from ngram_lsp.sources.text_files import read_text
+from ngram_lsp.text.credentials import redacted
 from ngram_lsp.text.formats import format_for
 from ngram_lsp.text.prose import paragraphs
 from ngram_lsp.text.units import reading_of, splitter_for
@@ -158,7 +159,9 @@ def train(
     """A standalone model: with `output`, as `ngram-lsp train -o`; else its n-grams, in memory."""
     weights = None if lambdas is None else tuple(lambdas)
     options = NgramOptions(order, smoothing, min_count, tuple(prune), memory, k, m, weights)
-    reading, documents = reading_of(unit, pretokenized), _documents(text, pretokenized)
+    reading, documents = reading_of(unit, pretokenized), _documents(text, pretokenized, strict=True)
+    if reading == "prose":
+        documents = (list(map(redacted, document)) for document in documents)
     held = None if held_out is None else _documents(held_out, pretokenized)
     is_whole = reading == "prose" and not lm_only
     if output is not None:
@@ -194,19 +197,19 @@ def check(text: str | Path, *, language: str | None = None) -> list[Issue]:
     return load().check(text, language=language)
 
 
-def _documents(text: Text, pretokenized: bool) -> Iterator[list[str]]:
+def _documents(text: Text, pretokenized: bool, strict: bool = False) -> Iterator[list[str]]:
     for item in [text] if isinstance(text, str | Path) else text:
         if not isinstance(item, str):
-            yield from _read(item, pretokenized)
+            yield from _read(item, pretokenized, strict)
         elif not pretokenized:
             yield paragraphs(item.removeprefix("\ufeff"), format_for(None))
         else:
             yield _in_blocks(item.removeprefix("\ufeff"))
 
 
-def _read(path: Path, pretokenized: bool) -> Iterator[list[str]]:
+def _read(path: Path, pretokenized: bool, strict: bool) -> Iterator[list[str]]:
     require_existing([path])
-    sources = Sources(Workspace(notify=warnings.warn))
+    sources = Sources(Workspace(notify=warnings.warn, strict=strict))
     for file in sources.files([path], is_corpus_file):
         yield from (
             ([block] for block in sources.blocks(file)) if pretokenized else sources.documents(file)

@@ -12,16 +12,19 @@ from ngram_lsp.completion.caret import Caret
 from ngram_lsp.completion.casing import Casing, capital_shares
 from ngram_lsp.completion.offerable import Offerable, Standing
 from ngram_lsp.completion.prefixes import Prefixes
+from ngram_lsp.completion.secrecy import Secrecy
 from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.prediction.history import History
 from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.terms import terms_of
+from ngram_lsp.text.credentials import ends_in_secret
 from ngram_lsp.text.tokens import fold, is_word
 
 _SHORTEST_MISTYPED = 3
 _LIKELY = 2e-5  # the probability of the words that are looked at first
+_LOOK_BACK = 300  # characters in which to look for a term or the cue of a secret
 _SPARE = 20  # words looked at beyond those asked for, as some will turn out to be slips
 _KEPT_BY_A_LETTER, _TELLING_LETTERS = 0.2, 5  # each rules out most unknown words
 
@@ -64,7 +67,8 @@ class Choices:
         preferences: Preferences,
     ) -> None:
         self._suggester, self._draft, self._preferences = suggester, draft, preferences
-        self.history, self._before = history, before
+        self.history, self._before = history, before[-_LOOK_BACK:]
+        self._secrecy, self._awaits_secret = Secrecy(draft), ends_in_secret(self._before + "x")
         self._new_words = draft.new_words
         self._sequels: dict[str, Choices] = {}
         self.prediction = suggester.predictor.next(history, draft.size)
@@ -100,9 +104,13 @@ class Choices:
         return best[0] if best and best[0].probability >= least else None
 
     def form(self, word: int, typed: str) -> str | None:
-        """How the writer would write a word here. None if it looks like a slip."""
+        """How the writer would write a word here. None if it looks like a slip or a secret."""
         form = self._casing.form(word, typed)
-        return form if is_word(form) and not self._offerable.is_slip(word, form) else None
+        if not is_word(form) or self._offerable.is_slip(word, form):
+            return None
+        if self._secrecy.forbids(word, form, int(self.prediction.context.cache.uses(word))):
+            return None
+        return None if self._awaits_secret and ends_in_secret(self._before + form) else form
 
     def then(self, word: str) -> "Choices":
         """The choices after one more word."""

@@ -11,6 +11,7 @@ from ngram_lsp.arrays import Ints, bounds_of
 from ngram_lsp.markers import UNKNOWN, UNKNOWN_ID
 from ngram_lsp.model.lexicon import shape_of
 from ngram_lsp.model.models import Models
+from ngram_lsp.text.credentials import masked
 from ngram_lsp.text.tokens import Tokenizer
 
 _SPARE_NEW_WORDS = 500
@@ -120,7 +121,7 @@ class Draft:
     def _read(self, paragraphs: Sequence[str]) -> tuple[Ints, ...]:
         """The ids, shapes, starts and ends of their tokens, and how many each has."""
         tokenizer, known = self._tokenizer, len(self._form_ids)
-        tokens = tokenizer.read(paragraphs, offsets=True)
+        tokens = tokenizer.read(list(map(masked, paragraphs)), offsets=True)
         self._form_ids.extend(map(self._number, tokenizer.keys[known:]))
         self._form_shapes.extend(map(shape_of, tokenizer.forms[known:]))
         ids, shapes = (np.array(each)[tokens.forms] for each in (self._form_ids, self._form_shapes))

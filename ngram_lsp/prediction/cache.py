@@ -54,7 +54,7 @@ class WordCache:
             counts += self._added[:, steps, self._columns[places]]
         return _by_span(counts * self._fading[:, steps])
 
-    def uses(self, words: Ints) -> Ints:
+    def uses(self, words: Ints | int) -> Ints:
         """Plain counts at the first position."""
         return self._uses.take(self._places.take(words))
 
