@@ -35,10 +35,10 @@ class ModelCache:
         except (UserError, OSError) as error:
             self._report(explain(error))
             own = None
-        extras = [(own, _FOR_PERSONAL), (settings.shared_model, _FOR_CHOSEN)]
+        user_models = [(own, _FOR_PERSONAL), (settings.shared_model, _FOR_CHOSEN)]
         paths = (
             base,
-            *(path for path, remedy in extras if path and self._try(path, remedy, watch)),
+            *(path for path, remedy in user_models if path and self._try(path, remedy, watch)),
         )
         if paths not in self._engines:
             first, *others = (self._opened[path][1] for path in paths)

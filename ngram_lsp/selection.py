@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ngram_lsp.sources.folders import files_in
-from ngram_lsp.sources.kinds import has_comments, is_notebook
+from ngram_lsp.sources.kinds import has_comments
 from ngram_lsp.sources.skips import OnSkip, Reason, Skip
 from ngram_lsp.text.formats import knows
 from ngram_lsp.workspace import Workspace
@@ -21,7 +21,7 @@ def select(
     """Each file once, spelled as the path that led to it was. `on_skip` hears of all the others.
 
     A file that is named is passed on, even if it is missing, unless it is excluded. In a folder it
-    must also be `wanted`, a notebook, or code that the settings ask for. `is_withheld` excludes
+    must also be `wanted`, or be code that the settings ask for. `is_withheld` excludes
     more than the settings do, by real path.
     """
     seen: set[Path] = set()
@@ -50,7 +50,7 @@ def select(
 def _reason_to_pass(
     workspace: Workspace, file: Path, wanted: Callable[[Path], bool]
 ) -> Reason | None:
-    if is_notebook(file) or wanted(file):
+    if wanted(file):
         return None
     if has_comments(file):
         return None if workspace.settings(file).read_code else Reason.CODE

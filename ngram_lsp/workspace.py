@@ -5,35 +5,24 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from ngram_lsp.config import ignored, paths, word_lists
 from ngram_lsp.config.editor import Editor
 from ngram_lsp.config.exclusion import Exclusion
-from ngram_lsp.config.settings import Layer, Problem, Settings, combine, editor_layer, file_layer
+from ngram_lsp.config.layers import LayerReader, Rules
+from ngram_lsp.config.settings import Layer, Problem, Settings
 from ngram_lsp.config.watch import Watch
 from ngram_lsp.engine import Engine
-from ngram_lsp.errors import UserError, explain
+from ngram_lsp.errors import UserError
 from ngram_lsp.files import OWNER_ONLY
 from ngram_lsp.issue import Issue
 from ngram_lsp.model_cache import ModelCache
 from ngram_lsp.preferences import Preferences
-from ngram_lsp.sources.text_files import read_text
 
 Scope = Literal["user", "project"]
-_Parsed = TypeVar("_Parsed")
 
-
-@dataclass
-class _Rules:
-    """What holds for every file of one project, or for those outside any."""
-
-    settings: Settings
-    preferences: Preferences
-    exclusions: list[Exclusion]
-    lost_exclusion: str | None  # a problem that may have cost one
-    ignored: dict[str, set[ignored.Phrase]]  # by absolute path, or by path within the project
-    engine: Engine | str | None = None  # once tried; a string says why there is none
+_MAY_EXCLUDE = "It may exclude private text, so nothing is learned until it is mended."
 
 
 @dataclass
@@ -42,12 +31,19 @@ class _Known:
 
     watch: Watch = field(default_factory=Watch)
     roots: dict[Path, Path | None] = field(default_factory=dict)
-    rules: dict[tuple[Path | None, Path], _Rules] = field(default_factory=dict)
+    rules: dict[tuple[Path | None, Path], Rules] = field(default_factory=dict)
+    # By the base and the shared model. A string says why there is no engine.
+    engines: dict[tuple[Path | None, ...], Engine | str] = field(default_factory=dict)
+    exclusions: dict[object, list[tuple[Exclusion, Path]]] = field(default_factory=dict)
     problems: set[str] = field(default_factory=set)
 
 
 def _refuse(problem: str) -> None:
     raise UserError(problem)
+
+
+def _folder_of(path: Path) -> Path:
+    return path if path.is_dir() else path.parent
 
 
 class Workspace:
@@ -73,7 +69,6 @@ class Workspace:
         self._editor_settings = editor_settings
         self._notify = notify
         self._options = options or {}
-        self._excluded_by_options = Exclusion(self._options.get("exclude", ()))
         self._model_cache = ModelCache(model, self.report)
         self._known = _Known()
         self._old_problems: set[str] = set()
@@ -122,31 +117,33 @@ class Workspace:
 
     def engine(self, path: Path | None = None) -> Engine:
         """The same object for as long as the same files apply. UserError if there is no model."""
-        rules = self._rules(path)
-        if rules.engine is None:
+        settings, engines = self.settings(path), self._known.engines
+        key = settings.model, settings.shared_model
+        if key not in engines:
             try:
-                rules.engine = self._model_cache.engine(rules.settings, self._known.watch)
+                engines[key] = self._model_cache.engine(settings, self._known.watch)
             except UserError as error:
-                rules.engine = str(error)
-        if isinstance(rules.engine, str):
-            raise UserError(rules.engine)
-        return rules.engine
+                engines[key] = str(error)
+        if isinstance(engine := engines[key], str):
+            raise UserError(engine)
+        return engine
 
     def is_excluded(self, path: Path, named: Path | None = None) -> bool:
-        """Whether `exclude` covers this file or folder, which was found in the folder `named`."""
-        path = paths.absolute(path)
-        if self._options.get("exclude") and self._excluded_by_options.covers(path, Path.cwd()):
-            return True
-        for start, root in self._pattern_starts(path, named):
-            rules = self._rules_of(root, path)
-            if self._is_strict and rules.lost_exclusion:
-                raise UserError(
-                    f"{rules.lost_exclusion.rstrip('.')}. "
-                    "It may exclude private text, so nothing is learned until it is mended."
-                )
-            if any(exclusion.covers(path, start) for exclusion in rules.exclusions):
-                return True
-        return False
+        """Whether `exclude` covers this file or folder, which was found in the folder `named`.
+
+        With `named`, both are real paths already.
+        """
+        path = path if named else paths.absolute(path)
+        folder, known = _folder_of(path), self._known.exclusions
+        if (key := (folder, named, *self.folders)) not in known:
+            known[key] = [
+                (exclusion, start)
+                for start, root in self._pattern_starts(folder, named)
+                for exclusion in self._rules_of(root, folder / "-").exclusions
+            ]
+            if patterns := self._options.get("exclude"):
+                known[key].append((Exclusion(patterns), Path.cwd()))
+        return any(exclusion.covers(path, start) for exclusion, start in known[key])
 
     def ignored_phrases(self, path: Path) -> Set[ignored.Phrase]:
         by_name = self._rules(path).ignored
@@ -162,7 +159,7 @@ class Workspace:
         return self._root(path) or self._open_folder(path)
 
     def is_in_project(self, path: Path) -> bool:
-        return self._root(path / "-" if path.is_dir() else path) is not None
+        return self._root(_folder_of(path) / "-") is not None
 
     def add_word(self, word: str, scope: Scope = "user", path: Path | None = None) -> bool:
         """Never underline the word again. False if that list already had it."""
@@ -191,10 +188,7 @@ class Workspace:
 
     def word_list(self, name: str, root: Path | None) -> frozenset[str]:
         """The words in a project's list of this name, or with no root in the user's."""
-        words = self._read(
-            paths.list_path(name, root), root, lambda text, _: word_lists.parse(text)
-        )
-        return words or frozenset()
+        return self._reader().word_list(name, root)
 
     def _forget(self) -> None:
         if self._known.rules:
@@ -224,93 +218,45 @@ class Workspace:
         opened = {folder.resolve() for folder in self.folders}
         return next((folder for folder in paths.absolute(path).parents if folder in opened), None)
 
-    def _pattern_starts(self, path: Path, named: Path | None) -> Iterator[tuple[Path, Path | None]]:
+    def _pattern_starts(
+        self, folder: Path, named: Path | None
+    ) -> Iterator[tuple[Path, Path | None]]:
         """The folders from which `exclude` patterns start, each with the project that gives them.
 
-        Those are the roots of all projects around the path, the folder open in the editor, and any
-        folder above those projects in which the writer is working.
+        Those are the roots of all projects around the folder, the folder open in the editor, and
+        any folder above those projects in which the writer is working.
         """
-        outermost = None
-        root = self._root(path / "-" if path.is_dir() else path)
+        outermost, root = None, self._root(folder / "-")
         while root and root != outermost:
             yield root, root
             outermost, root = root, self._root(root)
-        working = [folder.resolve() for folder in self.folders] + ([named] if named else [])
+        working = [each.resolve() for each in self.folders] + ([named] if named else [])
         with suppress(OSError, RuntimeError):  # either folder may be gone
             working += [] if outermost else [Path.home().resolve()]
             working.append(Path.cwd())
-        around = [
-            each for each in working if each.name and (outermost or path).is_relative_to(each)
+        starts = [
+            each for each in working if each.name and (outermost or folder).is_relative_to(each)
         ]
-        if opened := self._open_folder(path):
-            around.append(opened)
-        if not around and not outermost:
-            around = [path.parent.parent]
-        yield from ((folder, None) for folder in dict.fromkeys(around) if folder != outermost)
+        if opened := self._open_folder(folder / "-"):
+            starts.append(opened)
+        if not starts and not outermost:
+            starts = [folder, folder.parent]
+        yield from ((start, None) for start in dict.fromkeys(starts) if start != outermost)
 
-    def _rules(self, path: Path | None) -> _Rules:
+    def _rules(self, path: Path | None) -> Rules:
         return self._rules_of(self._root(path), path)
 
-    def _rules_of(self, root: Path | None, path: Path | None) -> _Rules:
-        editor_folder = (path and self._open_folder(path)) or next(iter(self.folders), Path())
-        if (root, editor_folder) not in self._known.rules:
-            self._known.rules[root, editor_folder] = self._resolve(root, editor_folder)
-        return self._known.rules[root, editor_folder]
+    def _rules_of(self, root: Path | None, path: Path | None) -> Rules:
+        opened = (path and self._open_folder(path)) or next(iter(self.folders), Path())
+        if (root, opened) not in self._known.rules:
+            rules = self._reader().rules(root, self._editor_settings, opened, self._options)
+            self._known.rules[root, opened] = rules
+        return self._known.rules[root, opened]
 
-    def _resolve(self, root: Path | None, editor_folder: Path) -> _Rules:
-        problems: list[Problem] = []
+    def _reader(self) -> LayerReader:
+        def on_problem(problem: Problem) -> None:
+            if self._is_strict and problem.may_exclude:
+                raise UserError(f"{problem.message.rstrip('.')}. {_MAY_EXCLUDE}")
+            self.report(problem.message)
 
-        def layer(file: Path, within: Path | None) -> Layer:
-            parsed = self._read(
-                file,
-                within,
-                lambda text, _: file_layer(text, file, problems.append, within),
-                lambda message: problems.append(Problem(message, may_exclude=True)),
-            )
-            return parsed or {}
-
-        user = layer(paths.config_folder() / paths.USER_SETTINGS, None)
-        editor = editor_layer(self._editor_settings, problems.append, editor_folder)
-        project = layer(root / paths.PROJECT_SETTINGS, root) if root else {}
-        settings = combine(user, editor, project, self._options)
-        exclusions = [Exclusion(each.get("exclude", ())) for each in (user, editor, project)]
-        lost_exclusion = next((each.message for each in problems if each.may_exclude), None)
-        for problem in problems:
-            if not (self._is_strict and problem.message == lost_exclusion):
-                self.report(problem.message)
-        accepted: frozenset[str] = frozenset()
-        blocked: frozenset[str] = frozenset()
-        phrases: dict[str, set[ignored.Phrase]] = {}
-        for owner in [None, root] if root else [None]:
-            accepted |= self.word_list(paths.ACCEPTED_WORDS, owner)
-            blocked |= self.word_list(paths.BLOCKED_WORDS, owner)
-            file = paths.list_path(paths.IGNORED_FINDINGS, owner)
-            phrases |= self._read(file, owner, ignored.parse) or {}
-        preferences = Preferences(
-            sensitivity=settings.sensitivity,
-            dialect=settings.dialect,
-            disabled=settings.disable,
-            highlight_below=settings.highlight_below,
-            accepted=accepted,
-            blocked=blocked,
-            terms=settings.terms,
-        )
-        return _Rules(settings, preferences, exclusions, lost_exclusion, phrases)
-
-    def _read(
-        self,
-        file: Path,
-        root: Path | None,
-        parse: Callable[[str, Path], _Parsed],
-        report: Callable[[str], None] | None = None,
-    ) -> _Parsed | None:
-        """None if the file is absent or unusable. The user's own, with no root, may be links."""
-        if self._known.watch.stamp(file) is None and not (report and file.is_symlink()):
-            return None
-        try:
-            if root:
-                paths.confined(file, root)
-            return parse(read_text(file).text, file)
-        except (UserError, OSError) as error:
-            (report or self.report)(explain(error))
-            return None
+        return LayerReader(self._known.watch, on_problem)

@@ -51,6 +51,8 @@ def _user_folder(variable: str, default: str) -> Path:
 
 def absolute(path: Path) -> Path:
     """The path with its folder resolved. A linked file belongs to the project its link is in."""
+    if path.name == "..":
+        return Path(os.path.realpath(path))
     return Path(os.path.realpath(path.parent), path.name)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ngram_lsp.errors import UserError
 from ngram_lsp.sources.streams import open_unpacked, unpacked_name
-from ngram_lsp.text.formats import format_for, knows
+from ngram_lsp.text.formats import knows, knows_code
 
 PACKED = frozenset({".docx", ".odt", ".epub", ".pdf"})
 MESSAGE, MAILBOX = ".eml", ".mbox"
@@ -29,13 +29,9 @@ def is_document(path: Path) -> bool:
     return _is_named_as_document(path) or bool(mail_kind(_head(path)) and not is_code(path))
 
 
-def is_notebook(path: Path) -> bool:
-    return suffix_of(path) == ".ipynb"
-
-
 def has_comments(path: Path) -> bool:
     """Whether a file is source code whose comments can be read."""
-    return getattr(format_for(unpacked_name(path)), "is_code", False)
+    return knows_code(unpacked_name(path))
 
 
 def is_code(path: Path) -> bool:
@@ -63,7 +59,7 @@ def mail_kind(head: bytes) -> str | None:
 
 
 def _is_named_as_document(path: Path) -> bool:
-    return suffix_of(path) in {*PACKED, MAILBOX} or is_notebook(path) or knows(unpacked_name(path))
+    return suffix_of(path) in {*PACKED, MAILBOX} or knows(unpacked_name(path))
 
 
 def _head(path: Path) -> bytes:
