@@ -1,13 +1,13 @@
 """Settings: their keys, their checks and how their layers combine."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from ngram_lsp.config.exclusion import Exclusion
-from ngram_lsp.config.paths import confined, name_within
+from ngram_lsp.config.paths import confined
 from ngram_lsp.errors import UserError
 from ngram_lsp.preferences import Code, Dialect, Sensitivity
 
@@ -57,19 +57,6 @@ def combine(user: Layer, editor: Layer, project: Layer, options: Layer) -> Setti
     if editor.get("enabled") is False:
         values["enabled"] = False
     return Settings(**values)
-
-
-def matcher(patterns: Sequence[str], folder: Path | None = None) -> Callable[[Path], bool]:
-    """Tells whether a path is covered by .gitignore patterns that start from the folder."""
-    if not patterns:
-        return lambda path: False
-    from pathspec import GitIgnoreSpec
-
-    try:
-        spec = GitIgnoreSpec.from_lines(patterns)
-    except (ValueError, re.error) as error:
-        raise UserError(f"Not a .gitignore pattern: {error}") from error
-    return lambda path: spec.match_file(name_within(folder, path) + "/" * path.is_dir())
 
 
 def file_layer(text: str, path: Path, report: Report, root: Path | None = None) -> Layer:

@@ -13,6 +13,7 @@ _HYPHENATION = re.compile("[\x02\ufffe]")  # PDFium's marks for a word broken ac
 _BROKEN_WORD = "\u00ad\n"
 _DIGITS = re.compile(r"\d+")
 _NOTE_MARK = re.compile(r"(?<=[a-z]{2}[.,;])\d{1,3}(?!\S)")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)]?$")
 _BULLETS = "•◦▪‣\uf0b7"
 _MARGIN_LINES = 2
 _FULL_LINE = 0.8  # of the usual length; a shorter line ends its paragraph
@@ -33,13 +34,14 @@ def read_pdf(path: Path) -> list[Paragraph]:
     lines = _without_running_heads(_pages(path))
     if not lines:
         raise UserError("holds no text; a scan needs character recognition first")
-    texts = [line.text for line in lines]
-    usual = sorted(map(len, texts))[len(texts) * 3 // 4]
+    usual = sorted(len(line.text) for line in lines)[len(lines) * 3 // 4]
     runs: list[list[_Line]] = [[]]
-    for line, following in zip(lines, [*texts[1:], ""], strict=True):
+    for line, following in zip(lines, [*lines[1:], _Line(0, "")], strict=True):
         runs[-1].append(line)
-        is_last = len(line.text) < _FULL_LINE * usual and not following[:1].islower()
-        if is_last or following[:1] in _BULLETS:
+        is_short = len(line.text) < _FULL_LINE * usual
+        ends_page = following.page != line.page and _SENTENCE_END.search(line.text)
+        opening = following.text[:1]
+        if ((is_short or ends_page) and not opening.islower()) or opening in _BULLETS:
             runs.append([])
     return [_paragraph(run) for run in runs if run]
 
