@@ -22,7 +22,10 @@ _FORMATS = {
     "asciidoc.AsciiDoc": ("asciidoc asciidoctor adoc", ".adoc .asciidoc"),
     "org.Org": ("org", ".org"),
     "typst.Typst": ("typst", ".typ"),
-    "commit.Commit": ("gitcommit git-commit scminput", "commit_editmsg merge_msg tag_editmsg"),
+    "commit.Commit": (
+        "gitcommit git-commit scminput",
+        "commit_editmsg merge_msg squash_msg tag_editmsg",
+    ),
     "mail.Mail": ("mail email eml", ".eml"),
     "html.Html": ("html xhtml htmldjango", ".html .htm .xhtml"),
     "notebook.Notebook": ("", ".ipynb"),

@@ -28,6 +28,7 @@ _PARAGRAPH_END = regex(
     rf"\n(?:[ \t]*+(?:$|{_ITEM})|{_DELIMITER}|```|//|\[.*\][ \t]*$|{_BLOCK_MACRO}|=++ |{_TERM})",
 )
 _BLANK_LINE = regex(r"\n[ \t]*\n")
+_DESCRIPTION = regex(r"(?=\S)")
 _AUTHOR_AND_REVISION = regex(r"(?:\n[^\s:/\[].*){0,2}")
 _UNDERLINE = regex(r"\n([-=~^+])\1++(?=[ \t]*$)")
 _COLUMNS = regex(r"""cols=(?:"([^"]*)|([^,\]]*))""")
@@ -139,6 +140,8 @@ class AsciiDoc(Reader):
         if self.state:
             return self._cells(start, self.find(_PARAGRAPH_END, start))
         end = self.paragraph(_INLINE, start, self.find(_PARAGRAPH_END, start))
+        if self.source[start:end].rstrip().endswith("::"):
+            return self.skip_past(_DESCRIPTION, end)  # which is no literal block, if indented
         # An old-style title's underline, which would otherwise open a listing.
         underline = _UNDERLINE.match(self.source, end)
         return (
@@ -165,6 +168,7 @@ _BLOCKS = Rules(
     (rf"(?:{_BLOCK_MACRO}).*", skip),
     (r"(?:[=#]{1,6}[ \t]++|\.(?=[^\s.]))", AsciiDoc._title),
     (rf"[ \t]*+{_ITEM}(?:\[[ x*]\] )?", AsciiDoc._paragraph),
+    (r"[ \t]++(?=\w[\w ]{0,60}+:{2,4}(?!\S))", AsciiDoc._paragraph),
     (r"[ \t](?![ \t]*+\|)", AsciiDoc._literal),
     (r"(?:(?:NOTE|TIP|IMPORTANT|CAUTION|WARNING): )?", AsciiDoc._paragraph),
 )

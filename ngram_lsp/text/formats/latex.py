@@ -2,12 +2,12 @@
 
 import re
 from functools import cached_property, lru_cache
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ngram_lsp.markers import GAP
 from ngram_lsp.text.formats import latex_commands as known
 from ngram_lsp.text.formats.latex_commands import BLOCK, INLINE, NOTE, OPAQUE
-from ngram_lsp.text.formats.patterns import Match, Pattern, regex
+from ngram_lsp.text.formats.patterns import NEVER, Match, Pattern, regex
 from ngram_lsp.text.formats.reader import (
     Reader,
     Rules,
@@ -19,7 +19,6 @@ from ngram_lsp.text.formats.reader import (
     skip,
 )
 
-_PREAMBLE, _BODY = "preamble", "body"
 _THE_REST = "*"  # as a kind of argument: any that follow, all left out
 
 _VERBATIM = r"\\(?:verb\*?|lstinline)(?P<bar>[^A-Za-z\s{\[])(?:(?!(?P=bar)).)*+.?"
@@ -28,7 +27,14 @@ _SPACE = regex(r"[ \t]*+(?:%.*)?\n?[ \t]*")
 _OVERLAY = regex(r"<[\d+.,|@ -]{1,20}>")
 _COMMAND = regex(r"\\[A-Za-z@]+")
 _LENGTH = regex(r"(?:[ \t]*+(?:=|plus|minus|to)?[ \t]*+-?[\d.]++(?:pt|em|ex|cm|mm|in|bp|fil+)\b)*+")
-_TITLE = regex(r"\[[A-Z][a-z][^\[\]=]*\]")
+_TITLE = regex(r"\[(?:[A-Z][a-z]|[a-z]++ [a-z]{2})[^\[\]=]*\]")
+_LABEL = regex(r"[ \t]*\[(?=[^\[\]]*?[^\W\d_]{3})[^\[\]]*\]")
+_SWITCH = regex(r"\{\s*\\([A-Za-z]+)")
+_SHORTHAND = regex(
+    r"\\(?:(?:re)?newcommand\*?|def)\s*\{?\\(?P<name>[A-Za-z]+)\}?\s*\{\s*"
+    r"\\(?P<end>begin|end)\{(?P<environment>[A-Za-z]+)\*?\}\s*\}"
+)
+_CODE_DEFINITION = regex(r"\\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting)\{(\w+)")
 _SENTENCE = regex(r"(?:[^\W\d_]+,? ){2}")
 _WORDS = regex(r"(?:\s++[a-z]++){5}")
 _BODY_COMMAND = regex(r"\\(?:title|subtitle|begin\{(?:document|abstract)\})(?![a-z])|%.*")
@@ -39,9 +45,16 @@ def _end_of(environment: str, or_blank_line: bool) -> Pattern:
     return regex(rf"\\end\s*\{{{re.escape(environment)}\}}" + r"|\n[ \t]*\n" * or_blank_line)
 
 
-class Latex(Reader):
-    """`state` says whether this is the preamble."""
+class _Document(NamedTuple):
+    """What the passages before have settled."""
 
+    in_preamble: bool = False
+    maths_openers: frozenset[str] = known.MATHS_OPENERS
+    maths_closers: frozenset[str] = known.MATHS_CLOSERS
+    code_environments: frozenset[str] = frozenset()
+
+
+class Latex(Reader):
     escapes: ClassVar = {
         **{character: "\\" + character for character in "#$%&_{}"},
         "\\": r"\textbackslash{}",
@@ -52,11 +65,26 @@ class Latex(Reader):
     def read(self, position: int) -> None:
         self._pending: dict[int, str] = {}  # at a closing brace: its argument, and those to come
         self._in_table = False
-        if self.state is None or _SENTENCE.match(self.source, position):
-            self.state = _BODY
-        if self.state == _PREAMBLE:
+        self.state = self._with_definitions(self.state or _Document(), position)
+        if self.state.in_preamble and _SENTENCE.match(self.source, position):
+            self.state = self.state._replace(in_preamble=False)
+        if self.state.in_preamble:
             position = self._preamble(position)
         self.inline(_RULES, position, len(self.source))
+
+    def _with_definitions(self, document: _Document, position: int) -> _Document:
+        """Learn the author's own names for the ends of an equation, and for listings."""
+        in_preamble, openers, closers, code = document
+        for macro in _SHORTHAND.finditer(self.source, position):
+            name, is_maths = {macro["name"]}, known.MATHS.fullmatch(macro["environment"])
+            if not is_maths:
+                openers -= name
+            elif macro["end"] == "begin":
+                openers |= name
+            else:
+                closers |= name
+        code = code.union(_CODE_DEFINITION.findall(self.source, position))
+        return _Document(in_preamble, openers, closers, code)
 
     def _preamble(self, position: int) -> int:
         """Pass over everything but the title."""
@@ -64,7 +92,7 @@ class Latex(Reader):
             if found[0].startswith("%"):
                 position = self.comment(*found.span())
             elif found[0].startswith(r"\begin"):
-                self.state = _BODY
+                self.state = self.state._replace(in_preamble=False)
                 return found.start()
             else:
                 position = self._optional(found.end())
@@ -144,15 +172,20 @@ class Latex(Reader):
             return self._arguments(kinds + _THE_REST, end)
         if name in known.ARGUMENTS and prose is None:
             end = self._arguments(known.ARGUMENTS[name], end)
-            if name == "documentclass" and self.state != _PREAMBLE:
-                self.state = _PREAMBLE
+            if name == "documentclass" and not self.state.in_preamble:
+                self.state = self.state._replace(in_preamble=True)
                 return self._preamble(end)
             return end
         if name in known.SYMBOLS:
             return self.put(start, end + 2 * self.source.startswith("{}", end), known.SYMBOLS[name])
         if name in known.BREAKS:
             self.end_paragraph()
-            return self._title(end)
+            return self._title(end, _LABEL if name == "item" else _TITLE)
+        if name in self.state.maths_openers:
+            closer = (
+                rf"\\(?:{'|'.join(sorted(self.state.maths_closers))})\b|\\end\{{eq.*|\n[ \t]*\n"
+            )
+            return self.put(start, self.skip_past(regex(closer), end), f" {GAP} ")
         if prose is None and (kinds := self._guess_arguments(end)):
             self.put(start, end, " " + GAP)
             return self._arguments(kinds + _THE_REST, end)
@@ -169,25 +202,35 @@ class Latex(Reader):
             kinds += NOTE if is_prose and start in self._partners else OPAQUE
         return kinds.rstrip(OPAQUE)
 
-    def _title(self, position: int) -> int:
+    def _title(self, position: int, pattern: Pattern = _TITLE) -> int:
         """An optional argument is prose if it reads like "[Main theorem]" and not like "[htb]"."""
-        if title := _TITLE.match(self.source, position):
-            return max(title.end(), self.paragraph(_RULES, position + 1, title.end() - 1))
+        if title := pattern.match(self.source, position):
+            start = self.source.index("[", position) + 1
+            return max(title.end(), self.paragraph(_RULES, start, title.end() - 1))
         return self._optional(position)
 
     def _environment(self, match: Match) -> int:
         name, (start, end) = match["environment"], match.span()
         begins, family = match[0].startswith(r"\begin"), name.rstrip("*")
-        if begins and family in known.MATHS:
+        if begins and known.MATHS.fullmatch(family):
             return self.put(start, self.skip_past(_end_of(name, True), end), f" {GAP} ")
         self.end_paragraph()
         if not begins:
-            return end
-        if family in known.CODE:
+            return self.skip_past(regex(NEVER), end) if name == "document" else end
+        if known.CODE.fullmatch(family) or name in self.state.code_environments:
             return self.skip_past(_end_of(name, False), end)
         if family in known.TITLED:
             return self._arguments(BLOCK * 2, end)
-        return self._all_arguments(self._title(end))
+        end = self._title(end)
+        while family not in known.WITHOUT_ARGUMENTS and self._is_argument(end):
+            end = self._optional(self._group_end(end))
+        return end
+
+    def _is_argument(self, position: int) -> bool:
+        """Whether a group starts here that is not plainly text, as one with a font's switch is."""
+        switch = _SWITCH.match(self.source, position)
+        is_text = switch and switch[1] in known.SWITCHES
+        return self.source.startswith("{", position) and not is_text
 
     def _definition(self, match: Match) -> int:
         return self._all_arguments(match.end())

@@ -1,6 +1,6 @@
 """What LaTeX's common commands and environments mean for the prose around them."""
 
-from ngram_lsp.text.formats.patterns import names
+from ngram_lsp.text.formats.patterns import names, regex
 
 # One letter for each argument in braces: left out, part of the sentence, a paragraph of its
 # own, or a note that interrupts the sentence.
@@ -31,6 +31,7 @@ _ARGUMENTS = {
     "oob": "multicolumn multirow resizebox",
     "n": "endnote footnote footnotetext marginnote marginpar sidenote thanks",
 }
+SWITCHES = frozenset(names(_ARGUMENTS[""]))
 ARGUMENTS = {name: kinds for kinds, table in _ARGUMENTS.items() for name in names(table)}
 
 BREAKS = frozenset(
@@ -69,13 +70,20 @@ ACCENTS = dict(
     )
 )
 
-MATHS = frozenset(
-    names("""align alignat array displaymath dmath eqnarray equation flalign gather IEEEeqnarray
-        math mathpar multline prooftree tikzcd""")
+MATHS = regex(
+    r"(?:x{0,2}|fl)align(?:at|ed)?|array|d?math|displaymath|(?i:.*eqnarray.*)|equation|empheq|gather"
+    r"|mathpar|multline|prooftree|tikzcd"
 )
-CODE = frozenset(
-    names("""algorithmic alltt asy axis BVerbatim code comment filecontents forest luacode
-        lstlisting minted pgfpicture picture pspicture pycode spec thebibliography tikzpicture
-        verbatim Verbatim""")
+CODE = regex(
+    r"(?i:.*(?:verbatim|.listing|tikz|picture|code|minted).*)|algorithmic|alltt|asy|.*axis|comment"
+    r"|filecontents|forest|spec|thebibliography|gnuplot|fmffile|feynman|ganttchart|dot2tex|xy"
 )
 TITLED = frozenset(["alertblock", "block", "exampleblock", "frame"])
+WITHOUT_ARGUMENTS = frozenset(
+    names("""abstract center corollary definition description document enumerate example figure
+        flushleft flushright itemize lemma proof proposition quotation quote remark table theorem
+        titlepage verse""")
+)
+# Authors' usual names for the two ends of an equation, often defined in some other file.
+MATHS_OPENERS = frozenset(names("be bea beq beqa beqn"))
+MATHS_CLOSERS = frozenset(names("ee eea eeq eeqa eeqn"))

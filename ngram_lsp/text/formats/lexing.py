@@ -9,7 +9,7 @@ from pygments import lexers
 from pygments.lexer import ExtendedRegexLexer, LexerContext
 from pygments.token import Comment, String
 
-from ngram_lsp.text.formats.patterns import Pattern, regex
+from ngram_lsp.text.formats.patterns import NEVER, Pattern, regex
 
 # Carrying these states of the C lexers over would make every new brace change all that follows.
 _NESTING = ("function", "statement")
@@ -30,7 +30,7 @@ class Syntax:
     # Put after the passage, so that a string or comment which goes on is seen for what it is.
     closers: str = "*/"
     # The start of a string that names its own end, as a here-document does, and that end.
-    named_string: str = "(?!)"
+    named_string: str = NEVER
     named_end: str = r"^[ \t]*{}[ \t]*$"
     context: type[LexerContext] = LexerContext
 

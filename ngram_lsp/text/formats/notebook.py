@@ -9,7 +9,7 @@ from ngram_lsp.errors import UserError
 from ngram_lsp.text import passages
 from ngram_lsp.text.block import Alignment, Piece
 from ngram_lsp.text.formats import CODE_LANGUAGE_IDS, format_for
-from ngram_lsp.text.formats.patterns import Match, regex
+from ngram_lsp.text.formats.patterns import NEVER, Match, regex
 from ngram_lsp.text.formats.reader import Reader
 
 _STRING = regex(r'"((?:[^"\\]++|\\.)*+)"')
@@ -53,7 +53,7 @@ class Cells(list[Cell]):
 
 
 class Notebook(Reader):
-    boundary = regex("(?!)")
+    boundary = regex(NEVER)
 
     def read(self, position: int) -> None:
         for cell in Cells(self.source) if self.source.strip() else []:

@@ -5,6 +5,8 @@ import re
 Match = re.Match[str]
 Pattern = re.Pattern[str]
 
+NEVER = "(?!)"
+
 _END_OF_POSSESSIVE_GROUP = re.compile(r"(?<!\\)\)(?=(?:[*+]|\{\d*,\d*\})\+)")
 
 

@@ -1,7 +1,7 @@
 """reStructuredText, with Sphinx's directives and roles."""
 
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ngram_lsp.text.block import Piece
 from ngram_lsp.text.formats import rst_fixes
@@ -20,7 +20,7 @@ from ngram_lsp.text.formats.reader import (
 # Directives whose first line is prose already, and those whose prose follows their arguments.
 _ADMONITIONS = frozenset(
     names("""admonition attention card caution centered danger dropdown error hint important
-        list-table note rubric seealso sidebar table tip todo topic warning""")
+        csv-table list-table note rubric seealso sidebar table tip todo topic warning""")
 )
 _VERSION_NOTES = frozenset(["deprecated", "versionadded", "versionchanged", "versionremoved"])
 _CONTAINERS = frozenset(
@@ -35,6 +35,8 @@ _BULLET = r"(?:[-*+•]|\(?(?:\d{1,3}|#|[a-z])\)|(?:\d{1,3}|#|[a-z])\.)(?:[ \t]+
 _FIELD = r":[^\s:`][^:`\n]*+:(?:[ \t]++|$)"
 _OPTIONS = regex(rf"(?:\n[ \t]++{_FIELD}.*)*+")
 _ARGUMENTS = regex(r".*(?:\n[ \t]++\S.*)*+")
+_INDENTATION = regex(r"[ \t]*")
+_SPACE = regex(r"\s*")
 _VERSION = regex(r"[ \t]*\S*")
 
 _ROLE = r":(?:[\w.+-]++:){1,3}"
@@ -79,12 +81,36 @@ def _paragraph_end(column: int) -> Pattern:
 _FIELD_END = regex(rf"\n(?![ \t]++(?!{_FIELD}|{_BULLET})\S)")
 
 
+_CSV_CELLS = Rules(
+    (r'"(?P<cell>(?:[^"]|"")*+)"', inside("cell", lambda: _INLINE)),
+    (r"[,\n]", split),
+    *_INLINE.rules,
+)
+
+
+class _Awaited(NamedTuple):
+    """A block that may follow the next blank line, if it is indented beyond `column`."""
+
+    column: int
+    is_table: bool  # and otherwise it is literal
+
+
 class Rst(Reader):
     escapes: ClassVar = {character: "\\" + character for character in "\\`*_|"}
 
     def read(self, position: int) -> None:
         self._in_table = bool(rst_fixes.COLUMNS.search(self.source))
-        self.lines(_BLOCKS, position)
+        self.lines(_BLOCKS, self._awaited_block(position) if self.state else position)
+
+    def _awaited_block(self, position: int) -> int:
+        (column, is_table), line = self.state, _INDENTATION.match(self.source, position)
+        if not line or self._indent(line) <= column:
+            self.state = None
+            return position
+        if is_table:
+            return self.paragraph(_CSV_CELLS, position, self.find(_dedent(column), position))
+        self.state = None
+        return self._skip_body(self._indent(line) - 1, position)
 
     def _indent(self, match: Match) -> int:
         return len(match[0].expandtabs()) - len(match[0].expandtabs().lstrip())
@@ -99,6 +125,8 @@ class Rst(Reader):
         name, position = match["directive"].lower(), match.end()
         if name in _VERSION_NOTES:
             position = self.after(_VERSION, position)
+        if name == "csv-table":
+            self.state = _Awaited(self._indent(match), is_table=True)
         if name in _ADMONITIONS or name in _VERSION_NOTES:
             return self.after(_OPTIONS, self._prose(position, _FIELD_END, self._indent(match)))
         if name in _CONTAINERS or ":" in name:
@@ -120,9 +148,13 @@ class Rst(Reader):
 
     def _prose(self, start: int, ending: Pattern, column: int) -> int:
         end = self.paragraph(_INLINE, start, self.find(ending, start))
-        if self.source[start:end].rstrip().endswith("::"):
-            return self._skip_body(column, end)
-        return end
+        if not self.source[start:end].rstrip().endswith("::"):
+            return end
+        if ending is _FIELD_END and self.after(_SPACE, end) == len(self.source):
+            # How far the body of this note or field is indented is not known yet.
+            self.state = _Awaited(column, is_table=False)
+            return end
+        return self._skip_body(column, end)
 
     @classmethod
     def protect(cls, source: str, edit: Piece) -> Piece | None:

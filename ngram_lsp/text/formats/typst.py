@@ -9,7 +9,6 @@ from ngram_lsp.text.formats.reader import (
     Rules,
     becomes,
     comment,
-    comment_until,
     escaped,
     gap,
     keep,
@@ -19,6 +18,7 @@ from ngram_lsp.text.formats.reader import (
 # What can be open. The first three hold markup and the others code.
 _CONTENT, _INLINE_CONTENT, _BRACKETS = "[", "i", "b"
 _GROUP, _STATEMENT, _CONDITION, _CALL, _INLINE_CALL = "(", "s", "c", "f", "e"
+_COMMENT = "*"
 _MARKUP = (_CONTENT, _INLINE_CONTENT, _BRACKETS)
 _REMEMBERED = 64  # levels carried over a blank line
 
@@ -37,6 +37,12 @@ _FIELDS = regex(rf"(?:\.{_NAME})*+")
 _MARKER = regex(r"[ \t]*+(?:=++|[-+/]|\d{1,3}\.)[ \t]")
 _CONDITION_GOES_ON = regex(r"(?<=\))|[ \t]*else\b")
 _PROSE_START = regex(r"=+ |[A-Z][a-z]*,? [a-z]")
+_COMMENT_MARK = regex(r"/\*|\*/")
+# Maths may hold blank lines, but a dollar that is never closed gives up where prose starts.
+_MATHS_END = regex(
+    r"(?<!\\)\$|\A(?=#|(?:[-+] )?"
+    r"(?:=+ [A-Z][a-z]|[A-Z][a-z]*,? [a-z]{2}|(?:[^\W\d_]{2,}+,? ){3}))"
+)
 
 
 class Typst(Reader):
@@ -46,7 +52,9 @@ class Typst(Reader):
 
     def read(self, position: int) -> None:
         self._open = list(self.state or "")
-        if self._in_code() and _PROSE_START.match(self.source):
+        if self._innermost() == _COMMENT:
+            position = self._comment(position)
+        elif self._in_code() and _PROSE_START.match(self.source):
             self._open = []  # a bracket was left open, and this is plainly no longer code
         source, self._in_heading = self.source, False
         if not position and not self._in_code():
@@ -143,6 +151,20 @@ class Typst(Reader):
         self._open += [_INLINE_CALL, _INLINE_CONTENT]
         return match.end() + 1
 
+    def _comment(self, start: int) -> int:
+        for mark in _COMMENT_MARK.finditer(self.source, start):
+            if mark[0] == "/*":
+                self._open.append(_COMMENT)
+            else:
+                self._open.pop()
+            if self._innermost() != _COMMENT:
+                return self.comment(start, mark.end())
+        return self.comment(start, len(self.source))
+
+    def _maths(self, match: Match) -> int:
+        end = self.skip_past(_MATHS_END, match.end())
+        return end if self._in_code() else self.gap(match.start(), end)
+
     def _raw(self, match: Match) -> int:
         end = self.skip_past(regex(match[0]), match.end())
         if self._in_code():
@@ -157,13 +179,16 @@ class Typst(Reader):
         return self.put(*match.span(), chr(code) if code < 0xD800 else GAP)
 
 
-_COMMENTS = ((r"//.*", comment), (r"/\*", comment_until(r"\*/")), (r"```{1,18}", Typst._raw))
-_MATHS = r"\$(?:(?:[^$\\]|\\[\s\S])*+\$|.*)"
+_COMMENTS = (
+    (r"//.*", comment),
+    (r"/\*", lambda reader, match: reader._comment(match.start())),
+    (r"```{1,18}", Typst._raw),
+)
 _TEXT = Rules(
     (r"https?://[^\s<>\[\]]*[^\s<>\[\].,;:!?)]", gap),
     *_COMMENTS,
     (r"`(?:[^`]*+`|\S*)", gap),
-    (_MATHS, gap),
+    (r"\$", Typst._maths),
     (rf"#(?:(?P<name>{_NAME})|(?=[(\[{{]))", Typst._hash),
     (r'#(?:"[^"\n]*+"?|[\d.]++\w*)', gap),
     (r"\[", Typst._bracket),
@@ -186,7 +211,7 @@ _CODE = Rules(
     *_COMMENTS,
     (r'"(?:[^"\\\n]|\\.)*+"?', skip),
     (r"`[^`]*+`", skip),
-    (_MATHS, skip),
+    (r"\$", Typst._maths),
     (r"\[", Typst._content),
     (r"[({]", Typst._group),
     (r"[)}]", Typst._group_end),
