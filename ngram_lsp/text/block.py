@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from ngram_lsp.markers import GAP
+
 # A source range and the text that it stands for. Whatever lies between pieces is markup.
 Piece = tuple[int, int, str]
 
@@ -15,6 +17,17 @@ _INVISIBLES = re.compile(f"[{_INVISIBLE}]")
 _UNEVEN_SPACE = re.compile(rf"[\s{_INVISIBLE}]{{2,}}|[{_INVISIBLE}]|\A\s|\s\Z")
 # Wrapping breaks "well-known" after its hyphen, and that break is not a space.
 _WRAP_AT_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n\s*(?=[^\W_])")
+_LETTER = r"[^\W\d_]"
+_FALSE_APOSTROPHE = rf"[´`‘′](?<={_LETTER}.)(?=(?i:[stdm]|ll|re|ve)\b)"
+# As in "b*stard", "sh!t", "d***", "categor(ies)" and "(s)he", but not "file(s)" or "a*b".
+_MARK = (
+    rf"\*(?<={_LETTER}.)(?:\*++|(?<={_LETTER}{{2}}.){_LETTER}|{_LETTER}{{2}})|!(?<=[a-z].)[a-z]"
+    rf"|[(\[](?:(?<={_LETTER}.)(?!s\)(?!\w)){_LETTER}{{1,4}}[)\]]|{_LETTER}{{1,4}}[)\]][a-z])"
+)
+_INNER_MARK = re.compile(f"{_FALSE_APOSTROPHE}|{_MARK}")
+_MARKED_WORD = re.compile(
+    rf"(?P<apostrophe>{_FALSE_APOSTROPHE})|(?<!\w){_LETTER}*+(?:(?:{_MARK}){_LETTER}*+)+"
+)
 _BEYOND_ASCII = re.compile(r"(?s).?[^\x00-\x7f]+")
 
 
@@ -27,13 +40,18 @@ class Cursor(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """Join wrapped lines, leave single spaces, drop invisible characters and compose accents."""
+    """Join wrapped lines, leave single spaces, drop invisible characters and compose accents.
+
+    A word with marks in it becomes a gap, as its fragments are no words.
+    """
     text = text.strip()
     if "\n" in text:
         text = _WRAP_AT_HYPHEN.sub("-", text).replace("\n", " ")
     if "  " in text or not text.isprintable():
         text = " ".join(_INVISIBLES.sub("", text).split())
-    return unicodedata.normalize("NFC", text)
+    text = unicodedata.normalize("NFC", text)
+    changes = list(_mark_changes(text))
+    return Alignment([(0, len(text), text)]).rewrite(changes).text if changes else text
 
 
 class Alignment:
@@ -125,7 +143,7 @@ class Block:
     def _stages(self) -> list[Alignment]:
         """The steps of `tidy`, last first."""
         stages = [Alignment(self.pieces)]
-        for changes in (_hyphen_changes, _space_changes, _accent_changes):
+        for changes in (_hyphen_changes, _space_changes, _accent_changes, _mark_changes):
             if found := list(changes(stages[0].text)):
                 stages.insert(0, stages[0].rewrite(found))
         return stages
@@ -151,6 +169,12 @@ def _accent_changes(text: str) -> Iterator[Piece]:
                 if not unicodedata.is_normalized("NFC", text[start:end]):
                     yield start, end, unicodedata.normalize("NFC", text[start:end])
                 start = end
+
+
+def _mark_changes(text: str) -> Iterator[Piece]:
+    if any(map(text.__contains__, "*!([´`‘′")) and _INNER_MARK.search(text):
+        for word in _MARKED_WORD.finditer(text):
+            yield *word.span(), "’" if word["apostrophe"] else GAP
 
 
 def _joins(text: str, start: int, end: int) -> bool:

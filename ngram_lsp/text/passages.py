@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ngram_lsp.text.block import Block, Piece, tidy
 from ngram_lsp.text.directives import Directive
 from ngram_lsp.text.formats.reader import NOTHING_OPEN, Carry, Format, Macros
+from ngram_lsp.text.long_paragraphs import LONGEST_PARAGRAPH
 
 _BYTE_ORDER_MARK = "\ufeff"
 _WINDOWS_LINE_END = re.compile("\r\n")
@@ -43,8 +44,8 @@ def cut(source: str, format: Format, at_start: bool = True) -> Iterator[str]:
 def read(text: str, entry: Carry, format: Format, macros: Macros, mapped: bool = False) -> Passage:
     if text == _BYTE_ORDER_MARK:
         return Passage(text, entry, entry, [], [], [])
-    if not mapped and format.is_bare(text):  # most of a training corpus
-        return Passage(text, entry, entry, [tidy(text)], [], None)
+    if not mapped and len(text) <= LONGEST_PARAGRAPH and format.is_bare(text):
+        return Passage(text, entry, entry, [tidy(text)], [], None)  # most of a training corpus
     plain, origin = _with_line_feeds(text)
     reader = format(plain, entry, macros)
     if mapped and len(plain) < len(text):

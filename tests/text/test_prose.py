@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from ngram_lsp.errors import UserError
@@ -122,6 +124,18 @@ def test_the_end_of_a_long_document_is_read(separator):
     source = f"This is some clean prose.{separator}" * 40_000 + "We recieve it."
     document = opened(source)
     assert document.source_range(*find(document, "recieve")) == (len(source) - 11, len(source) - 4)
+
+
+@pytest.mark.parametrize("stop", [".", ""])
+def test_a_key_in_a_huge_paragraph_changes_only_a_part_of_it(stop):
+    random = Random(0)
+    words = ["a" * random.randint(1, 30) + stop * (random.random() < 0.1) for _ in range(20_000)]
+    document = opened(" ".join(words), "text")
+    assert max(map(len, document.paragraphs)) < 8_010
+    assert " ".join(document.paragraphs).replace("\ufffc ", "").split() == words
+    assert document.source_range(3, 2, 3)[0] > 12_000
+    for offset in range(0, 300_000, 30_000):
+        assert len(document.edit(offset, offset, "b").added) <= 3
 
 
 def test_a_document_past_the_limit_is_refused_whole(monkeypatch):

@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Any, ClassVar
 
 from ngram_lsp.markers import GAP
+from ngram_lsp.text import long_paragraphs
 from ngram_lsp.text.block import Alignment, Block, Piece, tidy
 from ngram_lsp.text.directives import Directive, find_directives
 from ngram_lsp.text.formats.patterns import Match, Pattern, regex
@@ -102,9 +103,11 @@ class Reader:
 
     def end_paragraph(self) -> None:
         if pieces := self.pieces:
-            text = tidy("".join([piece[2] for piece in pieces]))
-            if text.strip(_NOT_PROSE):
-                self.blocks.append(Block(text, pieces))
+            is_long = pieces[-1][1] - pieces[0][0] > long_paragraphs.LONGEST_PARAGRAPH
+            for part in long_paragraphs.parts(pieces) if is_long else [pieces]:
+                text = tidy("".join([piece[2] for piece in part]))
+                if text.strip(_NOT_PROSE):
+                    self.blocks.append(Block(text, part))
             self.pieces = []
 
     def interrupt(self, position: int) -> int:

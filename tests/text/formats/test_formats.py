@@ -23,6 +23,12 @@ TEXT = [
     ("a _very_ *odd* `x y` my_name 2 * 3", "a very odd □ my_name 2 * 3"),
     ("cafe\u0301 co\u00adop\u00a0 a\fb", "café coop a b"),
     ("The price was <s>ten</s>", "The price was <s>ten</s>"),
+    ("I don´t, we`ll, it‘s", "I don’t, we’ll, it’s"),
+    (
+        "a b*stard, sh!t, f***ing d*** categor(ies) colo(u)r (s)he [T]he end",
+        "a □, □, □ □ □ □ □ □ end",
+    ),
+    ("the file(s) (see it) now!Then a note* (a) b", "the file(s) (see it) now!Then a note* (a) b"),
 ]
 MARKDOWN = [
     ("> This is better\n> then that.", "This is better then that."),
@@ -121,6 +127,20 @@ LATEX = [
     ),
     ("\\documentclass{qzx}\n\nThe body came early.", "The body came early."),
     (r"\newcommand{\qzx}[1]{qzx #1} A \iffalse qzx \fi", "A □"),
+    (r"\begin{center}{\Large Title}\end{center}\begin{quote}{One}\end{quote}", "Title ¶ One"),
+    (r"\begin{minipage}[t]{3qzx}{\em One} two\end{minipage}", "One two"),
+    (
+        r"\item[lower case] One \item [word] Two \item[(i)] Three",
+        "lower case ¶ One ¶ word ¶ Two ¶ Three",
+    ),
+    ("So \\be qzx \\ee holds \\bea qzx\n\nNext", "So □ holds □ ¶ Next"),
+    (
+        "\\documentclass{a}\\def\\go{\\begin{align}}\n\\newcommand{\\halt}{\\end{align}}\n"
+        "\\newcommand{\\be}{\\begin{enumerate}}\\lstnewenvironment{mine}{}{}\n\n\\begin{document}\n\n"
+        "So \\go qzx \\halt holds \\be here \\begin{mine}qzx\\end{mine}",
+        "So □ holds □ here",
+    ),
+    ("A\\begin{circuitikz}qzx\n\nqzx\\end{circuitikz}B\\end{document}qzx\n\nqzx", "A ¶ B"),
 ]
 RST = [
     ("=====\nTitle\n=====\nOne *two*\n**three** ``qzx``.", "Title ¶ One two three □."),
@@ -132,6 +152,12 @@ RST = [
     ("* One\n  two\n* Three\n\nterm\n   Meaning", "One two ¶ Three ¶ term ¶ Meaning"),
     ("+---+---+\n| a | b |\n+---+---+\n\n=== ===\nc   d\n=== ===", "a ¶ b ¶ c ¶ d"),
     (">>> qzx\nqzx\n\nA |qzx| [#qzx]_\n\n.. [#qzx] Note", "A □ □ ¶ Note"),
+    (
+        '.. csv-table:: Title\n   :widths: qzx\n\n   One, "Two, too"\n\n   ``qzx``, Three\n\nA, b',
+        "Title ¶ One ¶ Two, too ¶ Three ¶ A, b",
+    ),
+    (".. note:: One::\n\n      qzx\n\n        qzx\n\n   Two\n\nThree", "One: ¶ Two ¶ Three"),
+    (":param a: One::\n\n        qzx\n\n    Two", "One: ¶ Two"),
 ]
 ASCIIDOC = [
     (
@@ -144,6 +170,10 @@ ASCIIDOC = [
     (".Title\n====\n* One\ntwo\n** Three\n====\nTerm:: Is", "Title ¶ One two ¶ Three ¶ Term ¶ Is"),
     ('[cols="1,m"]\n|===\n|a |qzx\n\n|b\n|qzx\n|===\nc | d', "a ¶ b ¶ c | d"),
     ("Title\n-----\nText.footnote:[A note.]", "Title ¶ Text. ¶ A note."),
+    (
+        "Term::\n\n  One\n  two\n\n  Inner:: Three\n\nFour\n\n  qzx",
+        "Term ¶ One two ¶ Inner ¶ Three ¶ Four",
+    ),
 ]
 ORG = [
     ("#+TITLE: One\n#+OPTIONS: qzx\n* TODO [#A] Two :qzx:\nThree", "One ¶ Two ¶ Three"),
@@ -165,6 +195,9 @@ TYPST = [
     ("Done.#footnote[A note.] Next", "Done. ¶ A note. ¶ Next"),
     ("```rs\nqzx\n\n```\n/* qzx\n\n*/ https://a.b/c \\# my_name", "□ # my_name"),
     ("#qzx(a, \n\nThe rest is read.", "The rest is read."),
+    ("A /* qzx /* qzx */\n\nQzx qzx */ b", "A ¶ b"),
+    ("So $ qzx\n\n  qzx + 1\n\n$ holds.", "So □ ¶ holds."),
+    ("An open $x\n\nThe rest is $y$ read.", "An open □ ¶ The rest is □ read."),
 ]
 HTML = [
     ("<title>One</title><p>Two\n\n<b>un</b>done</p><li>Three", "One ¶ Two undone ¶ Three"),
@@ -181,6 +214,14 @@ COMMIT = [
     ),
     ("fix(qzx)!: add it\nBody\ntext\n\n    qzx\n\nSigned-off-by: Qzx", "add it ¶ Body text"),
     ("Add\n\n- one\n- `qzx` two\ndiff --git a b\n\nqzx", "Add ¶ one ¶ □ two"),
+    ("Merge branch 'fix-qzx' into qzx\n\n* fix-qzx:\n  Qzx qzx\n\nWhy: one", "Why: one"),
+    ("Merge remote-tracking branch 'a/qzx'\n\nConflicts:\n\tqzx", ""),
+    ("Merge the two lists", "Merge the two lists"),
+    ('Revert "Qzx"\n\nThis reverts commit abc, reversing\nchanges made to qzx.\n\nOne', "One"),
+    ("fixup! Qzx qzx", ""),
+    ("Squashed commit of the following:\n\ncommit abc\nAuthor: Qzx", ""),
+    ("One\n; qzx\n;\n;\tqzx\n\nTwo\n// qzx\n; -------- >8 --------\nqzx", "One ¶ Two"),
+    ("One\n\n* Two\n\n> Qzx qzx. Lines starting\n> with '>' qzx\n>\n> On branch qzx", "One ¶ Two"),
 ]
 MAIL = [
     ("From: Qzx\nSubject: Re: [qzx] Hello\n there\nX-Qzx: a\n\nOne\ntwo", "Hello there ¶ One two"),
