@@ -12,7 +12,7 @@ import click
 
 from ngram_lsp.autofix import apply, certain_fixes, rewrite
 from ngram_lsp.cli._reports import patch
-from ngram_lsp.cli._reports.checked import Checked
+from ngram_lsp.cli._reports.checked import Checked, is_notebook
 from ngram_lsp.cli._scope import Scope
 from ngram_lsp.cli._source import Source
 from ngram_lsp.cli._terminal import notice, safe
@@ -21,7 +21,7 @@ from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError, explain
 from ngram_lsp.issue import Fix
 from ngram_lsp.preferences import HINTS
-from ngram_lsp.sources.kinds import is_code, is_notebook
+from ngram_lsp.sources.kinds import is_code
 from ngram_lsp.sources.skips import Reason, Skip
 from ngram_lsp.sources.streams import STDIN
 from ngram_lsp.text.formats import format_for, knows
@@ -139,7 +139,7 @@ class Run:
             return "its text is packed or encoded"
         if not opened.source.is_saved:
             return "it has changes that are not staged"
-        if is_notebook(name):
+        if is_notebook(opened.document):
             return "it is a notebook"
         is_guess = opened.document.prose.format is format_for(None) and not self._options.language
         if is_guess and not knows(name) and (name.suffix == ".txt" or is_code(name)):

@@ -13,7 +13,6 @@ from ngram_lsp.config.paths import name_within
 from ngram_lsp.document import Document
 from ngram_lsp.issue import Issue
 from ngram_lsp.preferences import HINTS
-from ngram_lsp.sources.kinds import is_notebook
 from ngram_lsp.text.formats import format_for
 
 if TYPE_CHECKING:
@@ -72,17 +71,20 @@ class Checked:
 
     @cached_property
     def _cells(self) -> "Cells | None":
-        if not is_notebook(Path(self.name)):
+        if not is_notebook(self.document):
             return None
         from ngram_lsp.text.formats.notebook import Cells
 
-        prose = self.document.prose
-        return Cells(prose.source) if prose.format is format_for(self.name) else None
+        return Cells(self.document.prose.source)
 
     @cached_property
     def _line_starts(self) -> list[int]:
         ends = re.finditer(r"\r\n?|\n", self.document.prose.source)
         return [0, *(match.end() for match in ends)]
+
+
+def is_notebook(document: Document) -> bool:
+    return document.prose.format is format_for("any.ipynb")
 
 
 def tally(codes: Counter[str]) -> str:
