@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from ngram_lsp.server.actions import QUICK_FIX, Actions
+from ngram_lsp.server.actions import KINDS, Actions
 from ngram_lsp.server.checking import Checking
 from ngram_lsp.server.commands import COMMANDS, Commands
 from ngram_lsp.server.configuration import Configuration
@@ -18,8 +18,9 @@ def create_server(model: Path | None) -> Server:
     server = Server()
     session = Session(server, model)
     checking, suggestions = Checking(session), Suggestions(session)
-    _route_lifecycle(session, checking)
-    _route_documents(session, checking)
+    configuration = Configuration(session)
+    _route_lifecycle(session, configuration, checking)
+    _route_documents(session, configuration, checking)
 
     menu_options = types.CompletionOptions(trigger_characters=TRIGGERS)
     server.route(types.TEXT_DOCUMENT_COMPLETION, suggestions.menu, menu_options)
@@ -33,18 +34,19 @@ def create_server(model: Path | None) -> Server:
     server.route(
         types.TEXT_DOCUMENT_CODE_ACTION,
         Actions(session, checking).offer,
-        types.CodeActionOptions(code_action_kinds=[QUICK_FIX]),
+        types.CodeActionOptions(code_action_kinds=KINDS),
     )
-    server.route_commands(COMMANDS, Commands(session, checking).execute)
+    server.route_commands(COMMANDS, Commands(session, configuration, checking).execute)
     return server
 
 
-def _route_lifecycle(session: Session, checking: Checking) -> None:
-    server, configuration = session.server, Configuration(session)
+def _route_lifecycle(session: Session, configuration: Configuration, checking: Checking) -> None:
+    server = session.server
 
     def initialize(params: types.InitializeParams) -> None:
         if isinstance(params.process_id, int) and params.process_id > 0:
             server.end_with(params.process_id)
+        session.editor_name = params.client_info.name if params.client_info else ""
         session.follow_folders()
         configuration.start_with(params.initialization_options)
         if checking.is_pulled:
@@ -56,6 +58,7 @@ def _route_lifecycle(session: Session, checking: Checking) -> None:
     def initialized(_: types.InitializedParams) -> None:
         configuration.ask()
         configuration.watch_files()
+        session.poll()
 
     server.route(types.INITIALIZE, initialize)
     server.route(types.INITIALIZED, initialized)
@@ -64,11 +67,12 @@ def _route_lifecycle(session: Session, checking: Checking) -> None:
     server.route(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, lambda _: session.follow_folders())
 
 
-def _route_documents(session: Session, checking: Checking) -> None:
+def _route_documents(session: Session, configuration: Configuration, checking: Checking) -> None:
     def opened(params: types.DidOpenTextDocumentParams) -> None:
         if params.text_document.uri in session.buffers:
             checking.closed(params.text_document.uri)
         if buffer := session.open(params.text_document):
+            configuration.ask_about([buffer])
             checking.opened(buffer)
 
     def changed(params: types.DidChangeTextDocumentParams) -> None:

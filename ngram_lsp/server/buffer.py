@@ -3,43 +3,42 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from time import monotonic
+from typing import Literal
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 
+from ngram_lsp.config.ignored import Phrase
 from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
 from ngram_lsp.issue import Issue
 from ngram_lsp.server.failures import log_failure
 from ngram_lsp.server.positions import LineIndex, difference
+from ngram_lsp.server.uris import file_behind
 from ngram_lsp.workspace import Workspace
+
+Status = Literal["on", "off", "excluded"]
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_EDITS_FOLLOWED = 200  # in one change, such as a replace-all; reading afresh is then quicker
-
-
-def path_of(uri: str) -> Path | None:
-    """None for an unsaved buffer, which Neovim may call `file://`."""
-    path = Path(to_fs_path(uri) or "")
-    return path if path.name and "\0" not in str(path) else None
 
 
 class Buffer:
     """The text stays equal to the editor's, whatever becomes of its analysis."""
 
     def __init__(self, item: types.TextDocumentItem, workspace: Workspace, encoding: str) -> None:
-        self.uri, self.version, self.path = item.uri, item.version, path_of(item.uri)
+        self.uri, self.version, self.path = item.uri, item.version, file_behind(item.uri)
         self.lines = LineIndex(_encodable(item.text), encoding)
         self.caret = 0  # where the latest edit ended
         self.is_being_typed = False  # from an edit until a pause or a save
         self.edited_at = 0.0
-        self._workspace, self._language = workspace, item.language_id
+        self.workspace, self._language = workspace, item.language_id
         self._document: Document | None = None
         self._issues: list[Issue] | None = None
+        self._ignored: set[Phrase] = set()  # with no file to store them under
         self._is_examined = False  # only gathering the findings is left, as a slice of its own
         self._needs_reload = False
+        self._status: Status | None = None
         self._is_refused = False
         self._has_failed = False  # ever: the writer is told once, not at every keystroke
         self._is_open = True
@@ -48,13 +47,21 @@ class Buffer:
     def text(self) -> str:
         return self.lines.text
 
+    @property
+    def status(self) -> Status:
+        if self._status is None:
+            is_excluded = self.path and self.workspace.is_excluded(self.path)
+            is_enabled = self.workspace.settings(self.path).enabled
+            self._status = "off" if not is_enabled else "excluded" if is_excluded else "on"
+        return self._status
+
     def document(self) -> Document | None:
         """Read when first needed. None if closed, switched off or past a limit."""
-        if not self._is_open or self._is_refused or not self._workspace.settings(self.path).enabled:
+        if not self._is_open or self._is_refused or not self.workspace.settings(self.path).enabled:
             return None
         with self._analysing():
             if self._document is None:
-                self._document = Document(self._workspace, self.text, self.path, self._language)
+                self._document = Document(self.workspace, self.text, self.path, self._language)
             elif self._needs_reload:
                 self._document.reload()
             self._needs_reload = False
@@ -78,15 +85,36 @@ class Buffer:
                 return []
             with self._analysing():
                 if self._is_examined:
-                    self._issues = document.issues()
+                    self._issues = [
+                        issue
+                        for issue in document.issues()
+                        if not (self._ignored and issue.phrase in self._ignored)
+                    ]
                 else:
                     self._is_examined = document.advance()
         return self._issues
 
     def invalidate(self) -> None:
         """Settings, word lists or models have changed."""
-        self._needs_reload = True
+        self._needs_reload, self._status = True, None
         self._forget_findings()
+
+    def reload(self) -> None:
+        """Follow an invalidation now, rather than at the next request."""
+        if self._document:
+            self._document = self.document()
+
+    def move_to(self, workspace: Workspace) -> None:
+        self.workspace, self._document = workspace, None
+        self.invalidate()
+
+    def ignore(self, issue: Issue) -> None:
+        """Hide the finding: for good in a file, else until the buffer is closed."""
+        if self.path:
+            self.workspace.ignore(self.path, issue)
+        else:
+            self._ignored.add(issue.phrase)
+            self._forget_findings()
 
     def close(self) -> None:
         self._is_open, self._document, self._issues = False, None, None
@@ -119,7 +147,7 @@ class Buffer:
             if not isinstance(error, UserError):
                 log_failure(error)
                 reason = "an internal error; the server's log says where"
-            self._workspace.report(f"{self.path or self.uri} is not checked: {reason}")
+            self.workspace.report(f"{self.path or self.uri} is not checked: {reason}")
 
 
 def _encodable(text: str) -> str:

@@ -6,13 +6,16 @@ from time import monotonic
 from lsprotocol import types
 
 from ngram_lsp.issue import Issue
-from ngram_lsp.server.buffer import Buffer
+from ngram_lsp.server.buffer import Buffer, Status
 from ngram_lsp.server.diagnostics import MOST_SHOWN, diagnostics, is_unfinished, nearest
 from ngram_lsp.server.positions import Json
 from ngram_lsp.server.session import Session
+from ngram_lsp.server.uris import has_no_tab, notebook_of
+
+STATUS = "$/ngram-lsp/status"
 
 PAUSE_SECONDS = 1.5  # without an edit, after which the word at the caret counts as finished
-_PUSH_DELAY_SECONDS = 0.02  # lets the completion request that follows an edit go first
+_QUIET_SECONDS = 0.002  # before a push, so that the requests that follow an edit go first
 # Some steps of a check take time in proportion to the text, so a book's waits for a lull in typing.
 _BOOK_CHARACTERS = 1_500_000
 _LULL_SECONDS = 0.5
@@ -30,11 +33,16 @@ class Checking:
         self._pushes: dict[str, asyncio.Task[None]] = {}
         self._pauses: dict[str, asyncio.TimerHandle] = {}
         self._withholding: set[str] = set()  # documents last reported without some finding
-        session.on_invalidated = self._report_all_again
+        self._statuses: dict[str, Status] = {}  # as last reported
+        session.on_invalidated = self.report_again
 
     @property
     def is_pulled(self) -> bool:
-        return self._session.server.supports("text_document.diagnostic")
+        """Findings also change without an edit, so an editor that pulls must let us say when."""
+        supports = self._session.server.supports
+        return supports("text_document.diagnostic") and supports(
+            "workspace.diagnostics.refresh_support"
+        )
 
     async def issues(self, buffer: Buffer) -> list[Issue]:
         """Those of the text as it is on returning."""
@@ -45,12 +53,13 @@ class Checking:
                 continue
             async with self._turn:
                 if (issues := buffer.advance()) is not None:
-                    return issues
+                    return self._without_names(issues, buffer)
                 await asyncio.sleep(0)
 
     async def pull(self, params: types.DocumentDiagnosticParams) -> Json:
         buffer = self._session.current(params.text_document.uri)
-        return {"kind": "full", "items": await self._report(buffer) if buffer else []}
+        items = await self._report(buffer) if buffer and not self._is_pushed(buffer.uri) else []
+        return {"kind": "full", "items": items}
 
     def opened(self, buffer: Buffer) -> None:
         self._push_soon(buffer)
@@ -67,19 +76,26 @@ class Checking:
         buffer.is_being_typed = False
         if buffer.uri in self._withholding:
             self._withholding.remove(buffer.uri)
+            self.report_again([buffer])
+
+    def report_again(self, buffers: list[Buffer]) -> None:
+        for buffer in buffers:
             self._push_soon(buffer)
-            self._ask_to_pull()
+        if not all(self._is_pushed(buffer.uri) for buffer in buffers):
+            self._session.server.workspace_diagnostic_refresh(None)
 
     def closed(self, uri: str) -> None:
         for pending in (self._pushes.pop(uri, None), self._pauses.pop(uri, None)):
             if pending:
                 pending.cancel()
         self._withholding.discard(uri)
-        if not self.is_pulled:
+        self._statuses.pop(uri, None)
+        if self._is_pushed(uri):
             self._publish({"uri": uri, "diagnostics": []})
 
     async def _report(self, buffer: Buffer) -> list[Json]:
         issues = found = await self.issues(buffer)
+        self._report_status(buffer)
         self._withholding.discard(buffer.uri)
         if buffer.is_being_typed:
             text, caret = buffer.text, buffer.caret
@@ -94,25 +110,36 @@ class Checking:
             )
         return diagnostics(issues, buffer.lines)
 
-    def _report_all_again(self) -> None:
-        for buffer in self._session.buffers.values():
-            self._push_soon(buffer)
-        if self._session.buffers:
-            self._ask_to_pull()
+    def _without_names(self, issues: list[Issue], buffer: Buffer) -> list[Issue]:
+        """A name in one cell of a notebook is no mistake in the others."""
+        if not issues or not (notebook := notebook_of(buffer.uri)):
+            return issues
+        cells = (
+            each for uri, each in self._session.buffers.items() if notebook_of(uri) == notebook
+        )
+        documents = [document for cell in cells if (document := cell.document())]
+        return [
+            issue
+            for issue in issues
+            if not (issue.word and any(each.prose.is_name(issue.word) for each in documents))
+        ]
 
-    def _ask_to_pull(self) -> None:
-        if self.is_pulled and self._session.server.supports(
-            "workspace.diagnostics.refresh_support"
-        ):
-            self._session.server.workspace_diagnostic_refresh(None)
+    def _report_status(self, buffer: Buffer) -> None:
+        if (status := buffer.status) != self._statuses.get(buffer.uri, "on"):
+            self._statuses[buffer.uri] = status
+            self._session.server.send(method=STATUS, params={"uri": buffer.uri, "status": status})
+
+    def _is_pushed(self, uri: str) -> bool:
+        return not self.is_pulled or has_no_tab(uri)
 
     def _push_soon(self, buffer: Buffer) -> None:
         pending = self._pushes.get(buffer.uri)
-        if not self.is_pulled and (pending is None or pending.done()):
+        if self._is_pushed(buffer.uri) and (pending is None or pending.done()):
             self._pushes[buffer.uri] = asyncio.create_task(self._push(buffer))
 
     async def _push(self, buffer: Buffer) -> None:
-        await asyncio.sleep(_PUSH_DELAY_SECONDS)
+        while (until_quiet := self._session.server.busy_at + _QUIET_SECONDS - monotonic()) > 0:
+            await asyncio.sleep(until_quiet)
         self._session.refresh()
         found = await self._report(buffer)
         self._publish({"uri": buffer.uri, "version": buffer.version, "diagnostics": found})

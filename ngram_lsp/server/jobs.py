@@ -28,31 +28,34 @@ _NICENESS = 5
 
 
 async def run_job(
-    server: Server, title: str, arguments: list[str], token: types.ProgressToken | None
+    server: Server, title: str, lines: list[list[str]], token: types.ProgressToken | None
 ) -> str:
-    """The command's summary. Cancelling the task or its progress stops the process."""
-    loop = asyncio.get_running_loop()
+    """Run command lines in turn, for the last one's summary. Cancelling stops the process."""
     async with _progress(server, title, token) as report:
-        # asyncio's own subprocesses can hang the loop's shutdown if cancelled as they start.
-        process = Popen(
-            [*_OURSELVES, *arguments],
-            stdin=DEVNULL,
-            stdout=PIPE,
-            stderr=PIPE,
-            encoding="utf-8",
-            errors="replace",
-            env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
+        return [await _run(title, arguments, report) for arguments in lines][-1]
+
+
+async def _run(title: str, arguments: list[str], report: Report) -> str:
+    # asyncio's own subprocesses can hang the loop's shutdown if cancelled as they start.
+    process = Popen(
+        [*_OURSELVES, *arguments],
+        stdin=DEVNULL,
+        stdout=PIPE,
+        stderr=PIPE,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
+    )
+    assert process.stdout and process.stderr
+    try:
+        _give_way_to_typing(process)
+        summary, complaints, status = await asyncio.gather(
+            asyncio.to_thread(_follow, process.stdout, report, asyncio.get_running_loop()),
+            asyncio.to_thread(process.stderr.read),
+            asyncio.to_thread(process.wait),
         )
-        assert process.stdout and process.stderr
-        try:
-            _give_way_to_typing(process)
-            summary, complaints, status = await asyncio.gather(
-                asyncio.to_thread(_follow, process.stdout, report, loop),
-                asyncio.to_thread(process.stderr.read),
-                asyncio.to_thread(process.wait),
-            )
-        finally:
-            await _stop(process)
+    finally:
+        await _stop(process)
     if status:
         reasons = complaints.strip().splitlines()
         reason = reasons[-1].removeprefix("Error: ") if reasons else f"exit status {status}"

@@ -13,8 +13,13 @@ from ngram_lsp.server.session import Session
 
 TRIGGERS = [" ", "'", "’"]  # an apostrophe would otherwise close the menu
 
-_INDENT_OR_MARKER = re.compile(r"[\s>]*+(?:(?:[-+*•]+|\d+[.)]|\\item)\s++(?:\[.\]\s+)?)?")
+# An indent, perhaps with the marker of a list, a quote or a comment.
+_NO_WORD_YET = re.compile(r"[\W_]*(?:(?:\d+[.)]|[a-z][.)]|[ivx]+[.)]|(?<=\\)item|[xX]])\s\W*)*")
 _LONGEST_MARKER = 80
+_BEFORE_TAB_OR_ENTER = ("  ", "\t", "| ")  # the last is a table's cell
+_REST_OF_WORD = re.compile(r"(?:\w+(?:['’]\w+)*)?")
+_MENU_SIZE = 10
+_SEARCHED_INSIDE_A_WORD = 100
 
 
 def percent(probability: float) -> str:
@@ -32,13 +37,16 @@ class _Place:
     offset: int
 
     def awaits_tab_or_enter(self) -> bool:
-        """After an indent, a list marker or two spaces, Tab must not accept a word."""
+        """Where Tab indents, it must not accept a word."""
         text, offset = self.buffer.text, self.offset
         start = self.buffer.lines.start_of_line(offset)
-        return text.endswith("  ", 0, offset) or (
-            0 < offset - start <= _LONGEST_MARKER
-            and bool(_INDENT_OR_MARKER.fullmatch(text, start, offset))
+        return text.endswith(_BEFORE_TAB_OR_ENTER, 0, offset) or (
+            offset - start <= _LONGEST_MARKER and bool(_NO_WORD_YET.fullmatch(text, start, offset))
         )
+
+    def rest_of_word(self) -> str:
+        rest = _REST_OF_WORD.match(self.buffer.text, self.offset)
+        return rest[0] if rest else ""
 
     def start_of(self, typed: str) -> int | None:
         """Where the half-typed word starts in the source, whose accents may be decomposed."""
@@ -53,52 +61,62 @@ class Suggestions:
         self._session = session
 
     def menu(self, params: types.CompletionParams) -> Json:
-        is_invoked = (
-            params.context and params.context.trigger_kind == types.CompletionTriggerKind.Invoked
-        )
         place = self._place(params.text_document, params.position)
-        items = []
+        items: list[Json] | None = None
         if place and place.document.settings.completion:
-            items = self._items(place) if is_invoked or not place.awaits_tab_or_enter() else []
-        # Incomplete, so that each keystroke asks again instead of filtering these.
-        return {"isIncomplete": True, "items": items}
+            is_unwelcome = place.awaits_tab_or_enter() and not _is_asked_for(params, place)
+            items = [] if is_unwelcome else self._items(place)
+        # In prose, incomplete: each keystroke then asks again instead of filtering these.
+        return {"isIncomplete": items is not None, "items": items or []}
 
     def ghost(self, params: types.InlineCompletionParams) -> list[Json]:
         place = self._place(params.text_document, params.position)
-        if not place or not place.document.settings.ghost_text or place.awaits_tab_or_enter():
+        if not place or not place.document.settings.ghost_text:
             return []
-        if place.buffer.text[place.offset : place.offset + 1].isalnum():
+        if place.awaits_tab_or_enter() or place.rest_of_word():
             return []
         selection = params.context.selected_completion_info
-        selected = selection.text if selection else None
-        ghost = place.document.ghost(place.offset, selected)
+        is_invoked = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
+        ghost = place.document.ghost(
+            place.offset, selection.text if selection else None, insist=is_invoked
+        )
         if ghost is None or (start := place.start_of(ghost.typed)) is None:
             return []
         return [{"insertText": ghost.text, "range": place.buffer.lines.range(start, place.offset)}]
 
-    def _items(self, place: _Place) -> list[Json]:
-        menu = place.document.menu(place.offset)
+    def _items(self, place: _Place) -> list[Json] | None:
+        """None outside prose."""
+        rest = place.rest_of_word()
+        menu = place.document.menu(place.offset, _SEARCHED_INSIDE_A_WORD if rest else _MENU_SIZE)
         if menu is None or (start := place.start_of(menu.typed)) is None:
-            return []
-        where = place.buffer.lines.range(start, place.offset)
-        # Every item matches what was typed equally well, so editors neither drop nor reorder any.
-        written = place.buffer.text[start : place.offset]
+            return None
+        suggestions, end, gap = menu.suggestions, place.offset, ""
+        if rest and menu.typed:  # inside a word, only what keeps the rest of it
+            suggestions = [each for each in suggestions if each.word.endswith(rest)]
+            end += len(rest)
+        elif rest:  # just before a word
+            gap = " "
+        where = place.buffer.lines.range(start, end)
         items: list[Json] = [
             {
                 "label": suggestion.word,
                 "kind": types.CompletionItemKind.Text.value,
                 "detail": percent(suggestion.probability),
                 "sortText": f"{rank:03}",
-                "filterText": written,
-                "textEdit": {"range": where, "newText": suggestion.word},
+                "textEdit": {"range": where, "newText": suggestion.word + gap},
             }
-            for rank, suggestion in enumerate(menu.suggestions)
+            for rank, suggestion in enumerate(suggestions[:_MENU_SIZE])
         ]
-        if self._session.server.supports(
+        shows_details = self._session.server.supports(
             "text_document.completion.completion_item.label_details_support"
-        ):
-            for item in items:
+        )
+        # Sublime Text would show it in place of a label that starts otherwise.
+        takes_filter_text = not self._session.editor_name.startswith("Sublime")
+        for item in items:
+            if shows_details:
                 item["labelDetails"] = {"description": item["detail"]}
+            if takes_filter_text:  # all match equally well, so none is dropped or reordered
+                item["filterText"] = place.buffer.text[start : place.offset]
         return items
 
     def _place(self, item: types.TextDocumentIdentifier, position: types.Position) -> _Place | None:
@@ -106,3 +124,9 @@ class Suggestions:
         if not buffer or not (document := buffer.document()):
             return None
         return _Place(buffer, document, buffer.lines.offset(position))
+
+
+def _is_asked_for(params: types.CompletionParams, place: _Place) -> bool:
+    if params.context:
+        return params.context.trigger_kind == types.CompletionTriggerKind.Invoked
+    return not place.buffer.text.endswith(tuple(TRIGGERS), 0, place.offset)

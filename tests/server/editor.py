@@ -23,6 +23,7 @@ PULLING = {
     },
     "window": {"workDoneProgress": True},
 }
+CONFIGURABLE = PULLING | {"workspace": PULLING["workspace"] | {"configuration": True}}
 
 
 def position(text, offset, encoding):
@@ -46,6 +47,7 @@ class RefusedError(Exception):
 class Editor:
     def __init__(self, folder, *arguments, env=None):
         self.folder, self.settings = folder, None
+        self.scoped_settings = {}  # by the start of a URI
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "ngram_lsp", "serve", "--stdio", *arguments],
@@ -107,9 +109,15 @@ class Editor:
             self.heard.append(message)
             if "method" in message and "id" in message:
                 asks_settings = message["method"] == "workspace/configuration"
-                self.send(id=message["id"], result=[self.settings] if asks_settings else None)
+                answers = asks_settings and list(map(self._setting, message["params"]["items"]))
+                self.send(id=message["id"], result=answers or None)
         self.heard.remove(wanted)
         return wanted
+
+    def _setting(self, item):
+        scope = item.get("scopeUri", "")
+        scoped = (each for uri, each in self.scoped_settings.items() if scope.startswith(uri))
+        return next(scoped, self.settings)
 
     def hear(self, method, **fields):
         def matches(message):

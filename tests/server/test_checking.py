@@ -47,7 +47,7 @@ def test_an_old_diagnostic_gives_no_fix_for_new_text(editor):
     note = editor.open("We recieve it.")
     old = note.diagnostics()
     note.edit(3, 10, "welcome")
-    assert note.actions("welcome", diagnostics=old) == []
+    assert note.actions("welcome", diagnostics=old, triggerKind=2) == []
 
 
 def test_nothing_is_underlined_while_a_sound_sentence_is_typed(editor):
@@ -91,12 +91,16 @@ def test_commit_templates_and_diffs_are_not_checked(editor, language):
 
 
 @pytest.mark.parametrize("uri", ["untitled:Untitled-1", "file://"])
-def test_an_unsaved_buffer_is_offered_nothing_that_needs_a_path(editor, uri):
+def test_an_unsaved_buffer_lacks_only_what_needs_a_path(editor, uri):
     note = editor.open("We recieve it. Thank you very ", uri=uri)
     assert note.underlined() == ["recieve"]
     assert note.words()[0] == "much"
     controls = [action["title"] for action in note.actions("recieve") if "command" in action]
-    assert controls == ['Add "recieve" to your word list']
+    assert controls == ['Add "recieve" to your word list', "Ignore this finding"]
+    note.run("recieve", "Ignore")
+    editor.hear("workspace/diagnostic/refresh")
+    note.edit(0, 0, "Good. ")
+    assert note.underlined() == []
     with pytest.raises(RefusedError, match="Save it first"):
         editor.execute("ngram-lsp.retrain", uri)
 
@@ -146,8 +150,9 @@ def test_a_check_ends_with_its_document(editor):
     assert editor.result(check)["items"] == []
 
 
-def test_an_editor_that_does_not_pull_is_sent_findings_until_it_closes(launch):
-    editor = launch().initialize({})
+@pytest.mark.parametrize("declared", [{}, {"textDocument": {"diagnostic": {}}}])
+def test_an_editor_that_cannot_be_told_to_pull_is_sent_findings_until_it_closes(launch, declared):
+    editor = launch().initialize(declared)
     assert "diagnosticProvider" not in editor.offers
     late = editor.open("We recieve it.\n\n" + DIARY)
     late.notify("didClose")
@@ -164,6 +169,29 @@ def test_an_editor_that_does_not_pull_is_sent_findings_until_it_closes(launch):
     note.notify("didClose")
     assert editor.hear(PUBLISH, uri=note.uri)["diagnostics"] == []
     assert editor.heard == []
+
+
+@pytest.mark.parametrize(
+    ("uri", "language"),
+    [("vscode-scm:git/scm0/input", "scminput"), ("vscode-notebook-cell:/a.ipynb#W0", "markdown")],
+)
+def test_findings_are_sent_for_what_vscode_never_pulls(editor, uri, language):
+    note = editor.open("We recieve it.", language, uri)
+    assert len(editor.hear(PUBLISH, uri=uri)["diagnostics"]) == 1
+    assert note.diagnostics() == []
+    note.notify("didClose")
+    assert editor.hear(PUBLISH, uri=uri)["diagnostics"] == []
+
+
+def test_a_name_in_one_cell_is_no_misspelling_in_the_rest_of_that_notebook(launch):
+    editor = launch().initialize({})
+    editor.open("seperate = 1", "python", "vscode-notebook-cell:/a.ipynb#W0")
+    for notebook, words in [("a", ["recieve"]), ("b", ["recieve", "seperate"])]:
+        uri = f"vscode-notebook-cell:/{notebook}.ipynb#W1"
+        assert (
+            editor.open("We recieve it and keep it seperate.", "markdown", uri).underlined()
+            == words
+        )
 
 
 def test_an_editor_that_pulls_is_sent_nothing(editor):

@@ -1,8 +1,10 @@
 """Word lists, ignored findings and settings, as a plain client uses them."""
 
+import re
+
 import pytest
 
-from tests.server.editor import PULLING, RefusedError
+from tests.server.editor import CONFIGURABLE, PULLING, RefusedError
 
 REFRESH = "workspace/diagnostic/refresh"
 
@@ -39,13 +41,14 @@ def test_words_and_ignores_hold_at_once_after_a_restart_and_in_check(launch, tmp
     assert (tmp_path / ".ngram-lsp" / "words.txt").read_text() == "seperate\n"
 
     thanks = first.open("Thank you very much. Thank you very ")
-    thanks.run("much", "Never suggest", triggerKind=1)
+    assert thanks.actions("much", triggerKind=2) == []
+    thanks.run("much", "Never suggest")
     assert "much" not in thanks.words()
 
 
 def test_ignoring_a_finding_that_has_moved_is_refused(editor):
     note = editor.open("We recieve it.")
-    ignore = note.actions("recieve")[-1]["command"]
+    ignore = note.actions("recieve", triggerKind=2)[-1]["command"]
     note.edit(3, 10, "beleive")
     with pytest.raises(RefusedError, match="has changed"):
         editor.execute(ignore["command"], *ignore["arguments"])
@@ -80,3 +83,53 @@ def test_settings_arrive_by_every_route(launch, tmp_path):
     editor.hear(REFRESH)
     assert note.underlined() == []
     assert "[a] (command:b)" in editor.messages()[1]
+
+
+def test_a_folder_or_a_language_can_have_editor_settings_of_its_own(launch, tmp_path):
+    editor = launch().initialize(CONFIGURABLE)
+    british, other = (tmp_path / "uk" / "a.txt").as_uri(), (tmp_path / "b.txt").as_uri()
+    editor.scoped_settings = {british: {"dialect": "uk"}}
+    notes = [editor.open("I li‸ke the color of it.", uri=uri) for uri in (british, other)]
+    editor.hear(REFRESH)
+    assert [note.underlined() for note in notes] == [["color"], []]
+
+    editor.execute("ngram-lsp.addWord", "color")
+    assert notes[0].underlined() == []
+    editor.scoped_settings = {other: {"enabled": False}}
+    editor.heard.clear()
+    editor.notify("workspace/didChangeConfiguration", settings=None)
+    editor.hear(REFRESH)
+    assert [bool(note.hover()) for note in notes] == [True, False]
+
+
+def test_the_editor_hears_when_a_settings_file_switches_a_document_off(launch, tmp_path):
+    editor, settings = launch().initialize(), tmp_path / ".ngram-lsp.toml"
+    note = editor.open("We recieve it.", uri=(tmp_path / "a.txt").as_uri())
+    for text, status in [
+        ("enabled = false", "off"),
+        ("exclude = ['a.txt']", "excluded"),
+        ("", "on"),
+    ]:
+        settings.write_text(text)
+        assert bool(note.underlined()) == (status == "on")
+        assert editor.hear("$/ngram-lsp/status", uri=note.uri)["status"] == status
+
+
+def test_a_house_term_is_a_warning_with_a_fix(launch):
+    editor = launch().initialize(initializationOptions={"terms": {"whitelist": "allowlist"}})
+    note = editor.open("Add it to the whitelist.")
+    assert [(found["code"], found["severity"]) for found in note.diagnostics()] == [("term", 2)]
+    note.apply(*note.actions("whitelist")[0]["edit"]["documentChanges"][0]["edits"])
+    assert note.text == "Add it to the allowlist."
+
+
+def test_any_word_can_be_replaced_by_another_that_fits(editor):
+    note = editor.open("🙂 It depends **off** the weather.", "markdown")
+    others = note.actions("off", only=["refactor"])
+    assert {action["kind"] for action in others} == {"refactor.rewrite.word"}
+    assert re.fullmatch(r'Replace "off" with "on" \(>?[\d.]+%\)', others[0]["title"])
+    note.apply(*others[0]["edit"]["documentChanges"][0]["edits"])
+    assert note.text == "🙂 It depends **on** the weather."
+    kinds = [action["kind"] for action in note.actions("weather")]
+    assert set(kinds) == {"quickfix", "refactor.rewrite.word"}
+    assert editor.open("Run `the code` now.", "markdown").actions("code") == []

@@ -1,6 +1,10 @@
+import shutil
+
+import psutil
 import pytest
 
-from tests.server.editor import RefusedError
+from tests.editors.support import until
+from tests.server.editor import CONFIGURABLE, RefusedError
 
 VISITS = [
     f"{who} went to see Doctor Quillamy {when}."
@@ -45,6 +49,43 @@ def test_retraining_reaches_every_running_server_and_can_be_undone(launch, notes
 
     assert editor.execute("ngram-lsp.forget")
     assert not any("Quillamy" in draft.words() for draft in drafts)
+
+
+@pytest.mark.parametrize("route", ["at the start", "when asked", "for one folder"])
+def test_what_the_editors_settings_exclude_is_not_learned(launch, notes, tmp_path, route):
+    (notes / "private").mkdir()
+    (notes / "private" / "diary.md").write_text("\n\n".join(VISITS).replace("Quillamy", "Quenby"))
+    (other := tmp_path / "letters").mkdir()
+    (other / "a.md").write_text("We hope to see you at the house next week.")
+    editor, settings = launch(), {"exclude": ["private/"]}
+    editor.settings = settings if route == "when asked" else None
+    editor.scoped_settings = {notes.as_uri(): settings} if route == "for one folder" else {}
+    editor.initialize(
+        CONFIGURABLE,
+        workspaceFolders=[{"uri": each.as_uri(), "name": each.name} for each in (other, notes)],
+        initializationOptions=settings if route == "at the start" else None,
+    )
+    for sources in [other.as_uri(), notes.as_uri()], []:
+        editor.execute("ngram-lsp.retrain", *sources)
+        words = editor.open("Later I went to see Doctor Qu").words()
+        assert ("Quillamy" in words, "Quenby" in words) == (True, False)
+
+
+def test_no_server_keeps_a_forgotten_model_mapped(launch, notes, home):
+    def mapped(editor):
+        maps = psutil.Process(editor.process.pid).memory_maps()
+        return [each.path for each in maps if str(home) in each.path]
+
+    editors = editor, _ = launch().initialize(), launch().initialize()
+    editor.execute("ngram-lsp.retrain", notes.as_uri())
+    for each in editors:
+        for note in each.open("We recieve it from Doctor "), each.open("I saw Doctor "):
+            note.words(), note.diagnostics(), note.ghost()
+        assert mapped(each)
+    shutil.rmtree(notes)
+    assert editor.execute("ngram-lsp.sources") == [notes.as_uri()]
+    editor.execute("ngram-lsp.forget", notes.as_uri())
+    until(lambda: list(map(mapped, editors)), [[], []])
 
 
 def test_a_retrain_stops_when_cancelled_or_abandoned(launch, notes, home):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ngram_lsp.server.suggestions import percent
@@ -30,7 +32,11 @@ def test_accepting_replaces_exactly_the_half_typed_word(editor_in, encoding, typ
 
 
 @pytest.mark.parametrize(
-    "text", ["- ", "Shop:\n\n  1. ", "> ", "- [ ] ", "A break  ", "One\n\n ", "`the ‸`", "```\nof "]
+    "text",
+    [
+        *("", "- Buy milk\n", "- ", "Shop:\n\n  1. ", "> ", "- [ ] ", "1. [x] ", "iv) ", "## "),
+        *("A break  ", "Name\t", "One\n\n ", "| Name | ", "`the ‸`", "```\nof "),
+    ],
 )
 def test_nothing_is_offered_in_code_or_where_tab_or_enter_follows(editor, text):
     note = editor.open(text, "markdown")
@@ -52,6 +58,59 @@ def test_ghost_text_replaces_the_half_typed_word_and_extends_the_selected_item(e
         [ghost] = note.ghost(**context)
         assert ghost["insertText"].startswith("Aldmere Cross")
         assert ghost["range"] == typed
+
+
+def test_the_word_after_an_accepted_one_is_always_offered(editor):
+    note = editor.open("We saw a")
+    here = note.range(note.cursor, note.cursor)
+    [ghost] = note.ghost(triggerKind=1, selectedCompletionInfo={"range": here, "text": "a"})
+    note.apply(ghost | {"newText": ghost["insertText"]})
+    assert re.match(r"We saw a \w", note.text)
+
+
+@pytest.mark.parametrize(
+    ("marked", "word", "result"),
+    [
+        ("Thank you very mu‸ch.", "much", "Thank you very much."),
+        ("Thank you v‸ry much.", "very", "Thank you very much."),
+        ("Thank you ‸much.", "very", "Thank you very much."),
+    ],
+)
+def test_accepting_beside_letters_leaves_whole_words(editor, marked, word, result):
+    note = editor.open(marked)
+    menu = {item["label"]: item["textEdit"] for item in note.menu()}
+    assert "music" not in menu
+    note.apply(menu[word])
+    assert note.text == result
+
+
+def test_sublime_text_gets_no_filter_text_to_show(launch):
+    editor = launch().initialize(clientInfo={"name": "Sublime Text LSP"})
+    menu = editor.open("We flew to lond").menu()
+    assert menu[0]["label"] == "London"
+    assert not any("filterText" in item for item in menu)
+
+
+@pytest.mark.parametrize("text", ["", "x = ", "import o", 'say("Thank you very ‸")', "# Hi\nif "])
+def test_outside_a_comment_there_is_nothing_and_no_reason_to_ask_again(editor, text):
+    note = editor.open(text, "python")
+    reply = note.request(
+        "completion", position=note.position(note.cursor), context={"triggerKind": 1}
+    )
+    assert reply == {"isIncomplete": False, "items": []}
+    assert (note.ghost(), note.hover()) == ([], None)
+
+
+def test_a_comment_is_completed_and_checked(editor):
+    note = editor.open("def seperate(): ...\n\n# We recieve it. Thank you very ", "python")
+    assert (note.words()[0], note.underlined()) == ("much", ["recieve"])
+
+
+def test_hover_gives_no_probability_for_a_misspelling(editor):
+    hover = editor.open("It is definately so. We will defin‸ately go.").hover()
+    first, *rest = hover["contents"]["value"].splitlines()
+    assert first == '"definately" is not a word that the model knows'
+    assert [line.split(":")[0] for line in rest] == ["Likeliest"]
 
 
 def test_no_ghost_text_in_the_middle_of_a_word(editor):

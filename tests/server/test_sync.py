@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from lsprotocol import types
 
-from ngram_lsp.server.buffer import Buffer, path_of
+from ngram_lsp.server.buffer import Buffer
+from ngram_lsp.server.uris import file_behind
 from ngram_lsp.workspace import Workspace
 from tests.server.editor import CODECS, position
 
@@ -112,7 +113,18 @@ def test_stray_bytes_and_half_surrogates_keep_their_width(editor_in):
         ("file:///a%00b", None),
         ("untitled:Untitled-1", None),
         ("untitled://3", None),
+        (
+            "vscode-notebook-cell:/work/my%20plots.ipynb#W0sZmlsZQ%3D%3D",
+            Path("/work/my plots.ipynb"),
+        ),
+        ("vscode-notebook-cell://ssh-remote%2Bbox/work/a.ipynb#X1", Path("/work/a.ipynb")),
+        ("vscode-notebook-cell:Untitled-1.ipynb?jupyter-notebook#W0", None),
+        (
+            "vscode-scm:git/scm0/input?rootUri%3Dfile%253A%252F%252F%252Fwork%252Fa%252520b",
+            Path("/work/a b/.git/COMMIT_EDITMSG"),
+        ),
+        ("vscode-scm:git/scm0/input", None),
     ],
 )
 def test_paths(uri, path):
-    assert path_of(uri) == path
+    assert file_behind(uri) == path
