@@ -40,7 +40,7 @@ class Neovim:
             self.settle()
 
     def settle(self):
-        pending = "return next(vim.lsp.get_clients()[1].requests) ~= nil"
+        pending = "return next(vim.lsp.get_clients({ name = 'ngram-lsp' })[1].requests) ~= nil"
         until(lambda: self.lua(pending), False)
 
     def servers(self):
@@ -52,10 +52,24 @@ class Neovim:
         return self.nvim.current.buffer[:]
 
     def menu(self):
-        if not self.nvim.funcs.pumvisible():
-            return []
-        matches = self.nvim.funcs.complete_info(["matches"])["matches"]
-        return [match["word"] for match in matches][:5]
+        """The first words of Neovim's menu, or of the window that stands for it until then."""
+        return self.lua(
+            """
+            local rows = {}
+            if vim.fn.pumvisible() == 1 then
+              rows = vim.tbl_map(function(item) return item.word end, vim.fn.complete_info().items)
+            end
+            for _, window in ipairs(vim.api.nvim_list_wins()) do
+              if vim.api.nvim_win_get_config(window).relative ~= '' then
+                rows = vim.fn.getbufline(vim.api.nvim_win_get_buf(window), 1, '$')
+              end
+            end
+            return vim.iter(rows):take(5):map(function(row) return row:match('%S+') end):totable()
+            """
+        )
+
+    def cursor(self):
+        return tuple(self.nvim.current.window.cursor)
 
     def _marks(self):
         return self.nvim.api.buf_get_extmarks(0, -1, 0, -1, {"details": True})
@@ -72,7 +86,7 @@ class Neovim:
             if "DiagnosticUnderline" in str(details.get("hl_group"))
         ]
 
-    def act(self, word, title):
+    def act(self, word, title, keys="gra"):
         """Choose the first code action at `word` whose title holds `title`; return all titles."""
         self.lua(
             """
@@ -87,7 +101,7 @@ class Neovim:
             """,
             title,
         )
-        self.type(f"<Esc>gg/{word}<CR>gra")
+        self.type(f"<Esc>gg/{word}<CR>{keys}")
         return until(lambda: self.lua("return _G.offered"))
 
     def messages(self):

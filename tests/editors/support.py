@@ -40,6 +40,12 @@ SAMPLES = {
     "a.typ": f"// teh\n\n{TYPO}\n",
     "a.html": f'<p class="teh">{TYPO}</p>\n',
     "a.eml": f"From: teh@example.org\n\n> On teh way.\n\n{TYPO}\n",
+    "a.py": f'recv = "teh"  # {TYPO}\n',
+    "a.js": f'const teh = "wrng";\n// {TYPO}\n',
+    "a.rs": f"/// {TYPO}\nfn teh() {{}}\n",
+    "a.cs": f"/* {TYPO} */\nclass Teh {{}}\n",
+    "a.sh": f"# {TYPO}\necho teh\n",
+    "a.yml": f"# {TYPO}\nteh: wrng\n",
     ".git/COMMIT_EDITMSG": f"{TYPO}\n\n# On teh branch\n# {'-' * 24} >8 {'-' * 24}\n+wrng\n",
 }
 

@@ -67,7 +67,7 @@ def test_the_menu_is_in_our_order_and_tab_accepts(start, best_words):
     nvim.type(" ")
     words = best_words("In the long run we don't ")
     until(nvim.menu, words)
-    nvim.type("<Down><Down><Tab>")
+    nvim.type("<C-n><Down><Tab>")
     until(nvim.lines, [f"In the long run we don't {words[1]}"])
     nvim.type("<CR><Tab>")
     assert nvim.lines()[1].isspace()
@@ -75,7 +75,11 @@ def test_the_menu_is_in_our_order_and_tab_accepts(start, best_words):
 
 def test_enter_is_always_a_new_line_and_nothing_is_inserted_unasked(start):
     nvim = start("")
-    for text, keys in [("Thanks for the ", "<CR>"), ("we do", "<CR>"), ("it is ", "<Down><CR>")]:
+    for text, keys in [
+        ("Thanks for the ", "<CR>"),
+        ("we do", "<CR>"),
+        ("it is ", "<C-n><C-p><CR>"),
+    ]:
         nvim.type_slowly(text)
         until(nvim.menu)
         nvim.type(keys)
@@ -110,22 +114,148 @@ def test_the_writers_own_tab_mapping_comes_first(start):
     until(nvim.lines, ["Thank you very much !"])
 
 
-@pytest.mark.parametrize("init", ["vim.g.ngram_lsp_menu = false", "package.loaded.cmp = {}"])
-def test_the_menu_can_wait_to_be_asked(start, best_words, init):
-    nvim = start("Thank you very", init)
+def test_the_menu_can_wait_to_be_asked(start, best_words):
+    nvim = start("Thank you very", "vim.g.ngram_lsp_menu = false")
     nvim.type_slowly(" ")
     assert nvim.menu() == []
     nvim.type("<C-x><C-o>")
     until(nvim.menu, best_words("Thank you very "))
+    nvim.type("<C-y>")
+    until(nvim.lines, ["Thank you very much"])
+    nvim.type("<Left><Left><C-x><C-o>")
+    nvim.type("<Tab><End>!")
+    until(nvim.lines, ["Thank you very much!"])
 
 
-def test_the_documented_recipe_brings_our_menu_back_beside_an_engine(start):
-    engine = "package.loaded.cmp = { setup = { buffer = function() end } }\n"
-    nvim = start("Thank you very")
-    nvim.lua(engine + documented("nvim-cmp and blink.cmp")[0])
-    nvim.command("doautocmd FileType markdown")
-    nvim.type(" ")
-    until(nvim.menu, lambda words: words[:1] == ["much"])
+@pytest.mark.parametrize("opening", ["- Buy milk", "1. Buy milk", "Thank you very much."])
+def test_tab_indents_an_empty_line(start, opening):
+    nvim = start("")
+    nvim.command("setlocal noexpandtab softtabstop=0 formatoptions=")
+    nvim.type_slowly([opening, "<CR>", "<Tab>", "<Tab>", "-", " ", "<Tab>", "eggs"])
+    assert nvim.lines() == [opening, "\t\t- \teggs"]
+
+
+@pytest.mark.parametrize("tabs", [["<Tab>"] * 3, ["<Tab>" * 3]], ids=["slowly", "in a burst"])
+def test_tab_after_tab_takes_the_next_word(start, tabs):
+    nvim = start("")
+    nvim.type("We met on the ")
+    until(nvim.menu)
+    nvim.type_slowly(tabs)
+    [line] = until(nvim.lines, lambda lines: len(lines[0].split()) >= 7)
+    assert line == " ".join(line.split())
+    until(nvim.ghost, lambda text: text.startswith(" "))
+    nvim.type_slowly(["<C-e>", "<Tab>"])
+    assert nvim.lines()[0].removeprefix(line).isspace()
+
+
+def test_the_arrow_keys_move_the_cursor_until_the_writer_enters_the_menu(start):
+    nvim = start("The first line is long.\n\nThe third line is long.")
+    for key, row in [("<Up>", 1), ("<Down>", 3)]:
+        nvim.type("<Esc>2GccI went to the ")
+        until(nvim.menu)
+        nvim.type(key)
+        until(nvim.menu, [])
+        assert (nvim.cursor(), nvim.lines()[1]) == ((row, 14), "I went to the ")
+
+    nvim.type("<Esc>2GccI went to the ")
+    words = until(nvim.menu)
+    nvim.type("<C-n><Down><Down><Up><C-y>")
+    until(lambda: nvim.lines()[1], f"I went to the {words[1]}")
+
+
+def test_ctrl_y_accepts_and_mends_the_capitals(start):
+    nvim = start("", "vim.g.ngram_lsp_tab = false")
+    nvim.type("We flew to lond")
+    until(nvim.menu, lambda words: words[:1] == ["London"])
+    nvim.type("<C-y>")
+    until(nvim.lines, ["We flew to London"])
+
+
+# Neither plugin can be installed here. This does what both do: it lists what every server offers,
+# and its Enter accepts from that list or from Neovim's own menu.
+COMPLETION_PLUGIN = """
+local listed = {}
+package.loaded.cmp = { visible = function() return #listed > 0 end }
+package.loaded['blink.cmp'] = { is_menu_visible = package.loaded.cmp.visible }
+vim.api.nvim_create_autocmd('TextChangedI', { callback = function()
+  listed = {}
+  if vim.endswith(vim.api.nvim_get_current_line(), 'snip') then
+    vim.defer_fn(function() listed = { 'snippet' } end, 200)
+  end
+  for _, client in ipairs(vim.lsp.get_clients({ bufnr = 0 })) do
+    if client.server_capabilities.completionProvider then
+      local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
+      client:request('textDocument/completion', params, function(_, reply) listed = reply.items end)
+    end
+  end
+end })
+vim.keymap.set('i', '<CR>', function()
+  local keys = (#listed > 0 or vim.fn.pumvisible() == 1) and '[accepted]' or vim.keycode('<CR>')
+  vim.api.nvim_feedkeys(keys, 'in', false)
+end)
+vim.keymap.set('i', '<Tab>', function() vim.api.nvim_feedkeys('\\t', 'in', false) end)
+"""
+
+
+def test_beside_a_completion_plugin_enter_ends_the_line_and_tab_accepts(start):
+    nvim = start("", NO_GHOST)
+    nvim.lua(COMPLETION_PLUGIN)
+    for keys in ["Thank you very much", "<CR>Thank you very "]:
+        nvim.type_slowly([keys])
+        until(nvim.menu)
+    nvim.type("<Tab>")
+    until(nvim.lines, ["Thank you very much"] * 2)
+
+    nvim.type(" snip")
+    until(lambda: nvim.lua("return require('cmp').visible()"))
+    nvim.settle()
+    until(nvim.menu, [])
+
+
+def test_a_completion_plugin_can_list_our_words_instead(start):
+    nvim = start("Thank you very", "vim.g.ngram_lsp_source = true")
+    nvim.lua(COMPLETION_PLUGIN)
+    nvim.type(" m")
+    until(lambda: nvim.lua("return require('cmp').visible()"))
+    assert nvim.menu() == []
+
+
+def test_outside_a_comment_nothing_is_offered_and_no_key_is_taken(start, tmp_path):
+    def options():
+        return nvim.lua("return { vim.o.omnifunc, vim.o.completeopt, vim.fn.maparg('K', 'n') }")
+
+    nvim = start()
+    nvim.command("new | setf c")
+    untouched = options()
+    nvim.open(write(tmp_path / "a.c", "int thanks;\n"))
+    assert options() == untouched
+    nvim.type("o")
+    for keys in ["int ", "the", " = ", "tha"]:
+        nvim.type_slowly([keys])
+        assert (nvim.menu(), nvim.ghost()) == ([], "")
+    nvim.type_slowly(["<C-n>", ";", "<Tab>", "// Thank you very "])
+    until(nvim.menu)
+    nvim.type("<Tab>")
+    until(
+        lambda: nvim.lines()[1],
+        lambda line: line.startswith("int the = thanks;\t// Thank you very much"),
+    )
+
+
+def test_one_setting_keeps_us_out_of_code(start, tmp_path):
+    nvim = start(init="vim.g.ngram_lsp_attach_to_code = false")
+    nvim.command(f"edit {write(tmp_path / 'a.py', SAMPLES['a.py'])} | split")
+    nvim.open(write(tmp_path / "a.md", TYPO))
+    until(nvim.underlined)
+    nvim.command("close")
+    assert nvim.servers() == []
+
+
+def test_a_word_is_replaced_by_another_that_fits(start):
+    nvim = start("It depends off the weather.")
+    titles = nvim.act("off", '"on"', ":NgramLsp alternatives<CR>")
+    assert all(title.startswith('Replace "off" with') and "%" in title for title in titles)
+    until(nvim.lines, ["It depends on the weather."])
 
 
 def test_ghost_text_is_accepted_only_while_it_is_fresh(start):
@@ -165,6 +295,14 @@ def test_a_typo_is_underlined_while_typing_and_its_fix_applies(start):
     until(nvim.underlined, [])
 
 
+def test_a_house_term_is_underlined_and_replaced(start, tmp_path):
+    write(tmp_path / ".ngram-lsp.toml", '[terms]\nwhitelist = "allowlist"')
+    nvim = start("Whitelist it.")
+    until(nvim.underlined, ["Whitelist"])
+    nvim.act("hitelist", "Allowlist")
+    until(nvim.lines, ["Allowlist it."])
+
+
 def test_every_file_type_is_read_in_its_own_format_by_one_server(start, tmp_path):
     nvim = start()
     for name, text in SAMPLES.items():
@@ -195,8 +333,8 @@ def test_unsaved_buffers_are_checked_apart_and_save_as_usual(start, tmp_path):
     until(nvim.underlined, ["recieve"])
 
     nvim.type("<C-w>p")
-    titles = nvim.act("seperate", "Add")
-    assert not [title for title in titles if "project" in title or "Ignore" in title]
+    titles = nvim.act("seperate", "Ignore")
+    assert not [title for title in titles if "project" in title]
     until(nvim.underlined, [])
 
 
@@ -229,9 +367,9 @@ def test_retraining_on_a_folder_the_workspace_or_a_file_and_forgetting(start, tm
     nvim.command("autocmd LspProgress * let g:saw_progress = 1")
     nvim.lua("vim.fn.confirm = function() return 1 end")
     for command, is_learned in [
-        (r"retrain my\ diary", True),
-        (r"forget my\ diary", False),
         ("retrain-workspace", True),
+        (r"forget my\ diary", False),
+        (r"retrain my\ diary", True),
         ("forget", False),
     ]:
         run_to_the_end(nvim, command)

@@ -40,6 +40,7 @@ end
 
 on_our('LspAttach', function(client, args)
   require('ngram-lsp.typing').attach(client, args.buf)
+  require('ngram-lsp.buffers').give_back_keyword_key(args.buf)
 end)
 
 on_our('LspProgress', function(_, args)
@@ -51,7 +52,8 @@ vim.api.nvim_create_autocmd('FileType', {
   group = group,
   callback = function(args)
     local filetypes = vim.lsp.config['ngram-lsp'].filetypes or {}
-    if vim.bo[args.buf].buftype == '' and vim.list_contains(filetypes, args.match) then
+    local is_listed = vim.list_contains(filetypes, args.match)
+    if is_listed and require('ngram-lsp.buffers').is_wanted(args.buf) then
       local problem = require('ngram-lsp').not_installed()
       if problem then
         vim.schedule(function()

@@ -1,4 +1,7 @@
 --- Which buffers the server sees, and under what name.
+local filetypes = require('ngram-lsp.filetypes')
+local server = require('ngram-lsp')
+
 local M = {}
 
 local UNTITLED = 'untitled://'
@@ -23,22 +26,47 @@ local function lend_name(buffer)
   })
 end
 
+local function is_code(buffer)
+  return vim.list_contains(filetypes.code, vim.bo[buffer].filetype)
+end
+
+function M.is_wanted(buffer)
+  return vim.bo[buffer].buftype == ''
+    and (not is_code(buffer) or server.option('attach_to_code', true, buffer))
+end
+
 --- Call `start` if the buffer is the writer's own text, not a plugin's view (fugitive://...) of it.
 function M.when_servable(buffer, start)
   -- Scheduled, because plugins often set 'buftype' or a name just after 'filetype'.
   vim.schedule(function()
-    if not vim.api.nvim_buf_is_valid(buffer) or vim.bo[buffer].buftype ~= '' then
+    if not vim.api.nvim_buf_is_valid(buffer) or not M.is_wanted(buffer) then
       return
     end
     local name = vim.api.nvim_buf_get_name(buffer)
     if name:find('^%a[%w+.-]+://') and not vim.startswith(name, UNTITLED) then
       return
     end
-    if name == '' then
+    if name == '' and is_code(buffer) then
+      return -- a lent name would confuse the language's own server
+    elseif name == '' then
       lend_name(buffer)
     end
     start()
   end)
+end
+
+--- Neovim gives K to any server that has hovers. In code it stays with 'keywordprg', unless the
+--- language's own server wants it.
+function M.give_back_keyword_key(buffer)
+  if not is_code(buffer) then
+    return
+  end
+  local is_ours_alone = #vim.lsp.get_clients({ bufnr = buffer, method = 'textDocument/hover' }) == 1
+  for _, map in ipairs(vim.api.nvim_buf_get_keymap(buffer, 'n')) do
+    if is_ours_alone and map.lhs == 'K' and map.desc == 'vim.lsp.buf.hover()' then
+      vim.api.nvim_buf_del_keymap(buffer, 'n', 'K')
+    end
+  end
 end
 
 --- The file that holds exactly what the current buffer shows, if there is one.

@@ -65,15 +65,21 @@ function subcommands.block(words)
   execute('blockWord', { words[1] or vim.fn.expand('<cword>') })
 end
 
+function subcommands.alternatives()
+  vim.lsp.buf.code_action({ context = { only = { 'refactor.rewrite.word' } } })
+end
+
 function subcommands.toggle()
-  local enabled = vim.tbl_get(vim.lsp.config[server.name].settings, server.name, 'enabled') == false
+  local was_off = vim.tbl_get(vim.lsp.config[server.name].settings, server.name, 'enabled') == false
+  -- Unset rather than true, which would overrule the writer's settings file.
+  local enabled = was_off and vim.NIL
   vim.lsp.config(server.name, { settings = { [server.name] = { enabled = enabled } } })
   local client = server.client()
   if client then
     client.settings = vim.lsp.config[server.name].settings
     client:notify('workspace/didChangeConfiguration', { settings = client.settings })
   end
-  say(enabled and 'on' or 'off', vim.log.levels.INFO)
+  say(was_off and 'on' or 'off', vim.log.levels.INFO)
 end
 
 function subcommands.restart()

@@ -4,12 +4,17 @@ local cursor = require('ngram-lsp.cursor')
 
 local M = {}
 
-local AUTOMATIC = 2 -- InlineCompletionTriggerKind
+local METHOD = 'textDocument/inlineCompletion'
+local INVOKED, AUTOMATIC = 1, 2
 
 local namespace = vim.api.nvim_create_namespace('ngram-lsp.ghost')
 vim.api.nvim_set_hl(0, 'NgramLspGhost', { link = 'NonText', default = true })
 
----@type { buffer: integer, place: string, text: string }?
+---@class ngram-lsp.Suggestion
+---@field typed string the half-typed word
+---@field text string what replaces it
+
+---@type { buffer: integer, place: string, suggestion: ngram-lsp.Suggestion }?
 local shown
 
 function M.hide()
@@ -19,37 +24,53 @@ function M.hide()
   shown = nil
 end
 
---- The text on screen, if it was suggested for exactly what is typed now.
----@return string?
-function M.text()
-  return shown and shown.place == cursor.place() and shown.text or nil
+--- What is on screen, if it was suggested for exactly what is typed now.
+---@return ngram-lsp.Suggestion?
+function M.current()
+  return shown and shown.place == cursor.place() and shown.suggestion or nil
 end
 
----@param item lsp.InlineCompletionItem
-local function show(item, start)
-  local row, column = unpack(vim.api.nvim_win_get_cursor(0))
-  local typed = vim.api.nvim_get_current_line():sub(start + 1, column)
-  local text = item.insertText:sub(#typed + 1)
-  -- Accepting types the text, so it can only add to the line, and must hold no control keys.
-  if text == '' or not vim.startswith(item.insertText, typed) or text:find('[%z\1-\31\127]') then
-    return
+---@param item lsp.InlineCompletionItem?
+---@return ngram-lsp.Suggestion?
+local function suggestion_of(client, item)
+  local typed = item and cursor.covered(client, item.range)
+  if item and item.insertText ~= typed and vim.startswith(item.insertText, typed) then
+    return { typed = typed, text = item.insertText }
   end
-  shown = { buffer = vim.api.nvim_get_current_buf(), place = cursor.place(), text = text }
-  vim.api.nvim_buf_set_extmark(0, namespace, row - 1, column, {
-    virt_text = { { text, 'NgramLspGhost' } },
-    virt_text_pos = 'inline',
-    hl_mode = 'combine',
-  })
+end
+
+local function context_after(client, accepted)
+  if not accepted then
+    return { triggerKind = AUTOMATIC }
+  end
+  local here = cursor.params(client).position
+  local selected = { range = { start = here, ['end'] = here }, text = accepted }
+  return { triggerKind = INVOKED, selectedCompletionInfo = selected }
 end
 
 ---@param client vim.lsp.Client
-function M.request(client)
-  cursor.ask(client, 'textDocument/inlineCompletion', AUTOMATIC, function(items)
+---@param accepted? string the word before the cursor, if it was just accepted: show the next one
+function M.request(client, accepted)
+  cursor.ask(client, METHOD, context_after(client, accepted), function(items)
     M.hide()
-    if items[1] then
-      show(items[1], cursor.start_of(client, items[1].range))
+    local suggestion = suggestion_of(client, items[1])
+    if not suggestion then
+      return
     end
+    local row, column = unpack(vim.api.nvim_win_get_cursor(0))
+    local buffer = vim.api.nvim_get_current_buf()
+    shown = { buffer = buffer, place = cursor.place(), suggestion = suggestion }
+    vim.api.nvim_buf_set_extmark(buffer, namespace, row - 1, column, {
+      virt_text = { { suggestion.text:sub(#suggestion.typed + 1), 'NgramLspGhost' } },
+      virt_text_pos = 'inline',
+      hl_mode = 'combine',
+    })
   end)
+end
+
+--- What `request` is about to show, for a second Tab that comes sooner.
+function M.after(client, accepted)
+  return suggestion_of(client, cursor.ask_now(client, METHOD, context_after(client, accepted))[1])
 end
 
 return M

@@ -20,8 +20,8 @@ end
 
 --- b:ngram_lsp_{name}, else g:ngram_lsp_{name}, else the default.
 ---@return boolean
-function M.option(name, default)
-  local value = vim.b['ngram_lsp_' .. name]
+function M.option(name, default, buffer)
+  local value = vim.b[buffer or 0]['ngram_lsp_' .. name]
   if value == nil then
     value = vim.g['ngram_lsp_' .. name]
   end

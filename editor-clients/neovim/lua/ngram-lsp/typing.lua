@@ -1,4 +1,4 @@
---- Insert mode: when the menu and ghost text appear, and what Tab and Enter do about them.
+--- Insert mode: when the menu and ghost text appear, and the few keys that act on them.
 local cursor = require('ngram-lsp.cursor')
 local ghost = require('ngram-lsp.ghost')
 local menu = require('ngram-lsp.menu')
@@ -6,74 +6,144 @@ local server = require('ngram-lsp')
 
 local M = {}
 
-local TAB, ENTER, LITERAL = vim.keycode('<Tab>'), vim.keycode('<CR>'), vim.keycode('<C-v>')
-local CLOSE_MENU = vim.keycode('<C-x><C-z>')
-local TAKE_SELECTED, TAKE_FIRST = vim.keycode('<C-y>'), vim.keycode('<C-n><C-y>')
+local key = vim.keycode
+local CLOSE_NEOVIMS_MENU = key('<C-x><C-z>')
 
 --- Where suggestions were last asked for or dismissed, so that neither is repeated there.
-local settled_at
+local settled = {}
 
---- The word before the cursor was just accepted: offer what follows it, not its other endings.
-local has_accepted = false
+--- The word accepted last, and where. There we offer what follows it, not its other endings.
+local accepted = {}
 
-local function wants_menu()
-  local has_engine = package.loaded['cmp'] or package.loaded['blink.cmp']
-  return server.option('menu', not has_engine)
+local function just_accepted()
+  return accepted.place == cursor.place() and accepted.word or nil
+end
+
+local function note_accepted(text)
+  accepted, settled = { word = text:match('%S+$'), place = cursor.place() }, {}
+end
+
+local function hide()
+  menu.hide()
+  ghost.hide()
+end
+
+local function settle()
+  settled = { place = cursor.place(), tick = vim.b.changedtick, row = vim.fn.line('.') }
 end
 
 local function suggest()
   local client = server.client(0)
-  if not client or cursor.place() == settled_at then
+  if not client or cursor.place() == settled.place then
     return
   end
-  settled_at = cursor.place()
+  settle()
+  if vim.fn.pumvisible() == 1 or vim.fn.mode() ~= 'i' then
+    return hide()
+  end
+  if server.option('menu', not server.option('source', false)) and not just_accepted() then
+    menu.request(client) -- the old words stay until the answer, or they would flicker
+  else
+    menu.hide()
+  end
   ghost.hide()
-  if menu.is_in_use() or vim.fn.mode() ~= 'i' then
-    return
-  end
-  if wants_menu() and not has_accepted then
-    menu.request(client)
-  end
-  ghost.request(client)
+  ghost.request(client, just_accepted())
 end
 
---- The keys to press instead of Tab or Enter, or nil to leave the key alone.
-local function instead_of(key)
-  if key == ENTER then
-    return menu.has_selection() and CLOSE_MENU .. ENTER or nil
-  elseif not server.option('tab', true) then
-    return nil
-  elseif menu.has_selection() then
-    return TAKE_SELECTED
-  elseif ghost.text() then
-    return (menu.is_open() and CLOSE_MENU or '') .. ghost.text()
-  end
-  return menu.is_open() and TAKE_FIRST or nil
+--- Type keys in place of the one pressed, and then call a function, if one is given.
+local function press(keys, afterwards)
+  M.afterwards = afterwards
+  local call = afterwards and key("<Cmd>lua require('ngram-lsp.typing').afterwards()<CR>") or ''
+  vim.api.nvim_feedkeys(call, 'in', false)
+  vim.api.nvim_feedkeys(keys, 'in', true)
+  return true
 end
 
-local previous_key
+--- As typing, so that undo, the dot command and 'textwidth' treat it like the rest.
+---@param suggestion ngram-lsp.Suggestion?
+local function accept(suggestion)
+  if not suggestion or suggestion.text:find('[%z\1-\31\127]') then
+    return false
+  end
+  local typed, text = suggestion.typed, suggestion.text
+  local keys = vim.startswith(text, typed) and text:sub(#typed + 1)
+    or ('\b'):rep(vim.fn.strchars(typed, not vim.o.delcombine)) .. text
+  hide()
+  return press(keys, function()
+    note_accepted(text)
+    suggest()
+  end)
+end
 
--- Not mappings: this sees a key after mappings, so the writer's own Tab and Enter mappings (lists,
--- snippets, bracket pairs) keep working, and reach us when they fall back to the plain key.
-vim.on_key(function(key, typed)
-  has_accepted = has_accepted and typed == ''
-  local is_ours = (key == TAB or key == ENTER) and previous_key ~= LITERAL
-  previous_key = key
-  if is_ours and vim.fn.mode() == 'i' and server.client(0) then
-    local keys = instead_of(key)
-    if keys then
-      has_accepted = key == TAB
-      vim.api.nvim_feedkeys(keys, 'in', true)
-      return ''
+local function shown()
+  return ghost.current() or (menu.current() or {})[1]
+end
+
+local function choose(words, selected, keys_first)
+  return words
+    and words[1]
+    and press(keys_first or '', function()
+      ghost.hide()
+      menu.choose_from(words, selected % #words)
+    end)
+end
+
+--- Each returns whether it has dealt with its key. Otherwise the key does what it always does.
+local actions = {
+  ['<Tab>'] = function(client)
+    if not server.option('tab', true) then
+      return false
+    elseif menu.is_choosing() then
+      return press(key('<C-y>'))
     end
+    return accept(shown() or just_accepted() and ghost.after(client, just_accepted()))
+  end,
+  ['<C-y>'] = function()
+    return accept(shown())
+  end,
+  ['<CR>'] = function()
+    return menu.is_choosing() and press(CLOSE_NEOVIMS_MENU .. key('<CR>'))
+  end,
+  ['<C-n>'] = function()
+    return choose(menu.current(), 0)
+  end,
+  ['<C-p>'] = function()
+    return choose(menu.current(), -1)
+  end,
+  ['<C-e>'] = function()
+    local was_shown = shown()
+    hide()
+    accepted = {}
+    return was_shown
+  end,
+  ['<C-x><C-o>'] = function(client)
+    return choose(menu.on_demand(client), 0, key('<C-z>'))
+  end,
+}
+
+local by_keys = {}
+for name, action in pairs(actions) do
+  by_keys[key(name)] = action
+end
+
+--- These make the next key part of a command of their own.
+local PREFIXES = vim.tbl_map(key, { '<C-g>', '<C-k>', '<C-q>', '<C-r>', '<C-v>', '<C-x>' })
+local prefix = ''
+
+-- Not mappings: this sees a key after mappings, so the writer's own (lists, snippets, bracket
+-- pairs, a completion plugin) keep working, and reach us when they fall back to the plain key.
+vim.on_key(function(pressed)
+  local is_typing = vim.fn.mode() == 'i'
+  local action = is_typing and by_keys[prefix .. pressed]
+  prefix = is_typing and prefix == '' and vim.list_contains(PREFIXES, pressed) and pressed or ''
+  local client = action and server.client(0)
+  if client and action(client) then
+    return ''
   end
 end, vim.api.nvim_create_namespace('ngram-lsp.keys'))
 
 ---@param client vim.lsp.Client
 function M.attach(client, buffer)
-  -- Without noselect, Neovim inserts the first word as soon as the menu opens.
-  vim.bo[buffer].completeopt = 'menuone,noselect'
-
   -- A writer stays in Insert mode for pages, and the server spares the word being typed.
   vim.diagnostic.config({ update_in_insert = true }, vim.lsp.diagnostic.get_namespace(client.id))
 
@@ -83,23 +153,30 @@ function M.attach(client, buffer)
   end
   on({ 'TextChangedI', 'TextChangedP' }, suggest)
   on('CompleteDone', function()
-    if vim.v.event.reason == 'accept' then
-      has_accepted, settled_at = true, nil
+    if vim.v.event.reason == 'accept' and vim.v.completed_item.user_data == server.name then
+      note_accepted(vim.v.completed_item.word)
+      vim.schedule(suggest)
     elseif vim.v.event.reason == 'cancel' then
-      ghost.hide()
-      settled_at = cursor.place()
+      settle()
     end
   end)
   on('CursorMovedI', function()
-    if not ghost.text() then
-      ghost.hide()
+    local is_typing_on = vim.b.changedtick ~= settled.tick and vim.fn.line('.') == settled.row
+    if cursor.place() ~= settled.place and not is_typing_on then
+      hide()
+    end
+  end)
+  -- Completion plugins open their menus a moment after a key, and share no event for it.
+  on('SafeState', function()
+    if menu.current() and menu.is_displaced() then
+      menu.hide()
     end
   end)
   -- ModeChanged, because Ctrl-C skips InsertLeave.
-  on('ModeChanged', function()
-    if vim.fn.mode() ~= 'i' then
-      ghost.hide()
-      settled_at = nil
+  on({ 'ModeChanged', 'BufLeave' }, function(event)
+    if event.event == 'BufLeave' or vim.fn.mode() ~= 'i' then
+      hide()
+      settled, accepted = {}, {}
     end
   end)
 end
