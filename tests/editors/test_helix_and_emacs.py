@@ -60,18 +60,35 @@ def test_helix(tmux, tmp_path, home, best_words, name):
 EMACS_SESSION = """
 (defun wait-for (condition)
   (while (not (funcall condition)) (accept-process-output nil 0.05)))
+(defun act (title)
+  (cl-letf ((last-nonmenu-event ?x)
+            ((symbol-function 'completing-read)
+             (lambda (_prompt actions &rest _)
+               (seq-find (apply-partially #'string-match-p title) (all-completions "" actions)))))
+    (eglot-code-actions (point) (point) nil t)))
 (find-file "a.txt")
 (run-hooks 'post-command-hook)
 (wait-for #'eglot-current-server)
 (flymake-start)
 (wait-for #'flymake-diagnostics)
 (search-forward "rec")
-;; Take the default fix.
-(cl-letf ((last-nonmenu-event ?x)
-          ((symbol-function 'completing-read) (lambda (&rest arguments) (car (last arguments)))))
-  (eglot-code-actions (point) (point) nil t))
+(act "receive")
+
+;; The word at the caret is underlined after a pause, and no longer once it is added.
 (end-of-line)
-(insert " Thank you very ")
+(insert " It is wierd")
+(backward-char)
+(defun underlined () (flymake-diagnostics (point)))
+(eglot--signal-textDocument/didChange)
+(flymake-start)
+(wait-for #'underlined)
+(act "Add")
+(wait-for (lambda () (not (underlined))))
+(search-backward "tomorrow")
+(act "Never suggest")
+
+(end-of-line)
+(insert ". Thank you very ")
 (let ((completion-in-region-function
        (lambda (start end table _)
          (let* ((typed (buffer-substring start end))
@@ -84,13 +101,16 @@ EMACS_SESSION = """
 """
 
 
-def test_emacs(tmp_path, home, monkeypatch, best_words):
+@pytest.mark.parametrize("version", [28, 30])
+def test_emacs(tmp_path, home, monkeypatch, best_words, version):
     monkeypatch.setenv("HOME", str(home))
     write(tmp_path / "a.txt", TYPO)
     script = write(tmp_path / "init.el", documented("Emacs")[0] + EMACS_SESSION)
-    argv = ["emacs", "--batch", "-f", "package-initialize", "--load", script]
+    emacs = "emacs" if version == 28 else program("emacs", "emacs")
+    argv = [emacs, "--batch", "-f", "package-initialize", "--load", script]
     run = subprocess.run(argv, capture_output=True, text=True, timeout=PATIENCE)
     assert run.stdout, run.stderr
     text, words = json.loads(run.stdout)
-    assert text == f"{FIXED} Thank you very "
+    assert text == f"{FIXED} It is wierd. Thank you very "
+    assert (home / "config" / "ngram-lsp" / "blocked.txt").read_text() == "tomorrow\n"
     assert words[:5] == best_words(text)

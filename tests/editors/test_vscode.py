@@ -1,4 +1,5 @@
 import json
+import subprocess
 from urllib.parse import quote
 
 import pytest
@@ -20,6 +21,8 @@ from tests.editors.support import (
 from tests.editors.vscode import VSCode, browser_page, code_server
 
 pytestmark = pytest.mark.editors
+
+NOTEBOOK, COMMIT_BOX = ".notebookOverlay", ".scm-editor"
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +93,154 @@ def test_ghost_text_is_accepted_only_while_it_is_fresh(code):
     until(lambda: code.lines()[-1].replace(" ", ""), "Ourmillbytheqzqz!")
 
 
+def test_tab_after_tab_takes_the_next_word(code):
+    code.open("tabs.md", "")
+    code.type("We met on the ")
+    until(code.menu)
+    for words in 5, 6, 7:
+        code.press("Tab")
+        [line] = until(code.lines, lambda lines, words=words: len(lines[0].split()) >= words)
+        assert line == " ".join(line.split())
+        until(code.ghost, lambda text: text.startswith(" "))
+
+
+def test_tab_indents_a_list_and_leaves_a_word_whole(code):
+    code.open("list.md", "")
+    code.type("Thank you very much")
+    until(code.menu)
+    code.press("ArrowLeft")
+    code.press("ArrowLeft")
+    code.press("Control+Space")
+    until(code.menu, lambda words: words[:1] == ["much"] and all(w.endswith("ch") for w in words))
+    code.press("Tab")
+    until(code.menu, [])
+    code.type(" \n\t- eggs", delay=200)
+    until(code.lines, ["Thank you very much ", "    - eggs"])
+
+
+def test_the_arrow_keys_move_the_cursor_until_the_writer_enters_the_menu(code):
+    code.open("arrows.md", "One.\n\nThree.")
+    code.press("ArrowUp")
+    for keys, arrow, back, line in [
+        ("I went to the ", "ArrowUp", "ArrowDown", 1),
+        ("s", "ArrowDown", "ArrowUp", 3),
+    ]:
+        code.type(keys)
+        until(code.menu)
+        code.press(arrow)
+        until(code.line_number, line)
+        until(code.menu, [])
+        code.press(back)
+        code.press("End")
+
+    for entry, chosen in [("Control+ArrowDown", 2), ("Control+Space", 1)]:
+        code.press("Shift+Home")
+        code.type("I went to the ")
+        words = until(code.menu, lambda words: len(words) == 5 and words[0][0] != "I")
+        if entry == "Control+Space":
+            code.press("Escape")
+            until(code.menu, [])
+        code.press(entry)
+        until(code.selected, words[chosen - 1])
+        code.press("ArrowDown")
+        code.press("Tab")
+        until(lambda: code.lines()[1], f"I went to the {words[chosen]}")
+
+
+def test_in_code_only_a_comment_gets_our_words_and_enter_ends_it(code):
+    code.open("typing.py", "thankfulness = 1\n")
+    code.type("x = thankf")
+    until(code.menu, ["thankfulness"])
+    code.press("Enter")
+    code.type("  # Thank you very ")
+    until(code.menu, lambda words: words[:1] == ["much"])
+    code.press("Enter")
+    until(lambda: code.lines()[1:], ["x = thankfulness  # Thank you very ", ""])
+
+
+def test_one_setting_keeps_us_out_of_code(code):
+    code.open("setting.py", SAMPLES["a.py"])
+    until(code.underlines, 1)
+    code.configure({"ngram-lsp.attachToCode": False})
+    try:
+        until(code.underlines, 0)
+        code.open("setting.md", TYPO)
+        until(code.underlines, 1)
+    finally:
+        code.configure({})
+    code.open("setting2.py", SAMPLES["a.py"])
+    until(code.underlines, 1)
+
+
+def test_the_cells_of_a_notebook_are_served(code):
+    cells = [
+        {"cell_type": "code", "source": f"teh = 1  # {TYPO}", "outputs": [], "metadata": {}},
+        {"cell_type": "markdown", "source": "They keep it seperate from us.", "metadata": {}},
+    ]
+    metadata = {"language_info": {"name": "python"}}
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4}
+    code.open("plots.ipynb", json.dumps(notebook))
+    until(lambda: code.underlines(NOTEBOOK), 1)
+    code.page.locator(f"{NOTEBOOK} .view-line").first.click()
+    for key in "Escape", "ArrowDown", "Enter":
+        code.press(key)
+    until(lambda: code.underlines(NOTEBOOK), 2)
+    code.page.wait_for_selector(f"{NOTEBOOK} .markdown-cell-row .monaco-editor.focused")
+    code.press("End")
+    code.type(" Thank you very ")
+    until(code.menu, lambda words: words[:1] == ["much"])
+    code.press("Shift+Enter")  # ends the cell, and takes no word
+    until(lambda: code.underlines(NOTEBOOK), 1)
+    code.press("Control+s")
+    saved = until((code.folder / "plots.ipynb").read_text, lambda text: "Thank" in text)
+    assert 'Thank you very "' in saved
+
+
+def test_the_source_control_box_is_served(code):
+    write(code.folder / "repository" / ".ngram-lsp" / "words.txt", "seperate\n")
+    subprocess.run(["git", "init", "-q", code.folder / "repository"], check=True)
+    code.open("repository/readme.md", "")
+    code.press("Control+Shift+g")
+    code.page.locator(f"{COMMIT_BOX} .view-lines").click()
+    code.type("We recieve it and keep it seperate. Thank you very ")
+    until(code.menu, lambda words: words[:1] == ["much"])
+    until(lambda: code.underlines(COMMIT_BOX), 1)
+    code.press("Enter")
+    code.type("Thank you very ")
+    until(code.menu, lambda words: words[:1] == ["much"])
+    code.press("Tab")
+    until(lambda: code.lines(COMMIT_BOX)[-1], "Thank you very much")
+    code.press("Control+Shift+e")
+
+
+def test_a_word_is_replaced_by_another_that_fits(code):
+    code.open("fits.md", "It depends off the weather")
+    for _ in range(3):
+        code.press("Control+ArrowLeft")
+    code.run("ngram-lsp: Other Words That Fit Here")
+    titles = code.offered_actions()
+    assert all(title.startswith('Replace "off" with') and "%" in title for title in titles)
+    code.page.locator(".action-widget .action", has_text='with "on"').hover()
+    code.press("Enter")
+    until(code.lines, ["It depends on the weather"])
+
+
+def test_settings_for_one_language_and_a_relative_model(code, cli):
+    assert cli("train", "-o", code.folder / "team.ngram", "-", input=DIARY).returncode == 0
+    code.configure(
+        {"[markdown]": {"ngram-lsp.dialect": "oxford"}, "ngram-lsp.sharedModel": "team.ngram"}
+    )
+    try:
+        code.open("dialect.md", "I like the color of it.")
+        until(code.underlines, 1)
+        code.open("dialect.txt", f"I like the color of it. {TYPO}")
+        until(code.underlines, 1)
+        until(lambda: first_word_after_the_phrase(code), NAME)
+    finally:
+        code.configure({})
+    until(lambda: first_word_after_the_phrase(code) != NAME)
+
+
 def fix_the_typo(code):
     until(code.underlines, 1)
     for key in ["Control+Home"] + ["Control+ArrowRight"] * 2 + ["ArrowRight"] * 2:
@@ -123,7 +274,8 @@ def test_unsaved_buffers_work_with_no_folder_open(code):
         page.wait_for_selector('.monaco-editor.focused[data-uri^="untitled:"]')
         empty.type(TYPO)
         titles = fix_the_typo(empty)
-        assert not [title for title in titles if "project" in title or "Ignore" in title]
+        assert not [title for title in titles if "project" in title]
+        assert "Ignore this finding" in titles
         empty.press("End")
         empty.type(" Thank you very ")
         until(empty.menu, lambda words: words[:1] == ["much"])
@@ -156,25 +308,35 @@ def test_retraining_on_a_file_a_folder_or_the_workspace_and_forgetting(code):
     def expect_learned(is_learned):
         until(lambda: first_word_after_the_phrase(code) == NAME, is_learned)
 
-    code.open("diary/may.md", DIARY)
-    code.run("ngram-lsp: Retrain on This File")
+    write(code.folder / "diary" / "may.md", DIARY)
     code.open("blank.md", "")
+    code.run("ngram-lsp: Retrain on the Workspace")
     expect_learned(True)
-    code.open("diary/may.md", DIARY)
-    code.run("ngram-lsp: Forget This File")
-    code.open("blank2.md", "")
-    expect_learned(False)
-
-    for command, button in [("Retrain on a Folder", "Retrain"), ("Forget a Folder", "Forget")]:
+    for command, button in [("Forget a Folder", "Forget"), ("Retrain on a Folder", "Retrain")]:
         code.run(f"ngram-lsp: {command}")
         code.choose_folder(code.folder / "diary", button)
         expect_learned(button == "Retrain")
 
-    code.run("ngram-lsp: Retrain on the Workspace")
-    expect_learned(True)
+    for command, is_learned in [("Forget This File", False), ("Retrain on This File", True)]:
+        code.open("diary/may.md", DIARY)
+        code.run(f"ngram-lsp: {command}")
+        code.open(f"{is_learned}.md", "")
+        expect_learned(is_learned)
+
     code.run("ngram-lsp: Forget Everything Learned")
     code.click("Erase")
     expect_learned(False)
+
+
+def test_a_deleted_source_can_be_forgotten(code):
+    code.open("deleted.md", DIARY)
+    code.run("ngram-lsp: Retrain on This File")
+    code.open("blank3.md", "")
+    until(lambda: first_word_after_the_phrase(code), NAME)
+    (code.folder / "deleted.md").unlink()
+    code.run("ngram-lsp: Forget a Source")
+    code.choose("deleted.md")
+    until(lambda: first_word_after_the_phrase(code) != NAME)
 
 
 def test_retraining_shows_progress_and_can_be_cancelled(code, monkeypatch):
@@ -217,6 +379,29 @@ def test_toggle_and_restart(code):
     until(code.server_processes, lambda now: now - before and before - now)
     until(code.status, lambda status: "is off" in status)
     code.run("ngram-lsp: Toggle")
+    until(code.underlines, 1)
+
+    # The toggle has left nothing behind to overrule the user's file, or a project's.
+    for file in code.home / "config/ngram-lsp/settings.toml", code.folder / ".ngram-lsp.toml":
+        write(file, "enabled = false")
+        until(code.status, lambda status: "is off" in status)
+        code.run("ngram-lsp: Toggle")
+        until(code.notifications, lambda messages: "enabled = false" in "".join(messages))
+        code.press("F7")
+        file.unlink()
+        until(code.status, lambda status: "is on" in status)
+
+
+def test_a_server_that_exits_at_once_gets_one_message(code):
+    code.open("exits.md", TYPO)
+    until(code.underlines, 1)
+    code.configure({"ngram-lsp.executable": "false"})
+    until(code.notifications)
+    code.type(" More words, each of which would ask for a menu.", delay=50)
+    [message] = code.notifications()
+    assert "stopped unexpectedly" in message
+    assert "not running" in code.status()
+    code.configure({})
     until(code.underlines, 1)
 
 

@@ -22,7 +22,7 @@ QUIET = {
     "editor.minimap.enabled": False,
     "files.autoSave": "off",
     "files.hotExit": "off",
-    "git.enabled": False,
+    "git.openRepositoryInParentFolders": "never",
     "workbench.reduceMotion": "on",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -116,6 +116,9 @@ class VSCode:
         until(is_listed)
         row.click()
 
+    def choose(self, label):
+        self.page.locator(ROWS, has_text=label).first.click()
+
     def run(self, command):
         self._pick(f">{command}", command)
 
@@ -123,6 +126,9 @@ class VSCode:
         """Open a new file, with the cursor at its end."""
         path = write(self.folder / name, text)
         self._pick(str(path), path.name)
+        if name.endswith(".ipynb"):
+            self.page.wait_for_selector(".notebookOverlay .monaco-editor")
+            return
         self.page.wait_for_selector(f'.monaco-editor.focused[data-uri$="{name}"]')
         self.press("Control+End")
 
@@ -133,13 +139,14 @@ class VSCode:
             self.press("F6")
             until(self.page.locator(".tabs-container .tab").count, count - 1)
 
-    def lines(self):
+    def lines(self, within=".editor-instance"):
         """The text on screen, without ghost text."""
         return self.page.evaluate(
-            """() => [...document.querySelectorAll('.editor-instance .view-line')]
+            """within => [...document.querySelectorAll(`${within} .view-line`)]
                 .sort((a, b) => a.offsetTop - b.offsetTop)
                 .map(line => [...line.querySelectorAll('span > span:not([class*=ghost-text])')]
-                    .map(span => span.textContent).join('').replaceAll('\\xa0', ' '))"""
+                    .map(span => span.textContent).join('').replaceAll('\\xa0', ' '))""",
+            within,
         )
 
     def menu(self):
@@ -149,16 +156,25 @@ class VSCode:
                 .map(row => row.querySelector('.label-name').textContent)"""
         )
 
+    def selected(self):
+        return "".join(self._texts(".suggest-widget.visible .monaco-list-row.focused .label-name"))
+
     def ghost(self):
         return "".join(self._texts(".view-line [class*=ghost-text-decoration]"))
 
-    def underlines(self):
-        return self.page.locator(".editor-instance .squiggly-warning").count()
+    def underlines(self, within=".editor-instance"):
+        return self.page.locator(f"{within} .squiggly-warning").count()
+
+    def line_number(self):
+        return int(re.search(r"Ln (\d+)", *self._texts('[id="status.editor.selection"]'))[1])
 
     def actions(self):
         """Open the quick fixes at the cursor, and give their titles."""
         self.page.wait_for_selector(".editor-instance [class*=codicon-gutter-lightbulb]")
         self.press("Control+.")
+        return self.offered_actions()
+
+    def offered_actions(self):
         return until(lambda: self._texts(".action-widget .monaco-list-row.action .title"))
 
     def notifications(self):

@@ -1,17 +1,21 @@
-import { type ExtensionContext, languages, workspace } from "vscode";
+import { Disposable, type ExtensionContext, languages, type TextDocument, workspace } from "vscode";
 import { registerCommands } from "./commands";
-import { DOCUMENTS, Server } from "./server";
-import { SECTION } from "./settings";
+import { servedDocuments } from "./documents";
+import { Server } from "./server";
+import { EXTENSIONS_OWN, SECTION } from "./settings";
 import { showStatus } from "./status";
+import { Typing } from "./typing";
 
-const server = new Server();
+const typing = new Typing();
+const server = new Server(typing.middleware);
 
 export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     ...registerCommands(server),
     showStatus(server),
+    typing.register(),
     workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration(`${SECTION}.executable`)) {
+      if (EXTENSIONS_OWN.some((key) => change.affectsConfiguration(`${SECTION}.${key}`))) {
         await server.restart();
       } else if (change.affectsConfiguration(SECTION)) {
         await server.sendSettings();
@@ -21,12 +25,20 @@ export function activate(context: ExtensionContext): void {
 
   // Plain text activates extensions in almost every window, so wait until prose is really open.
   const startForProse = () => {
-    if (workspace.textDocuments.some((document) => languages.match(DOCUMENTS, document))) {
+    const served = servedDocuments();
+    // The Source Control box is open in every repository, whether or not anyone writes in it.
+    const isInUse = (document: TextDocument) =>
+      languages.match(served, document) && (document.languageId !== "scminput" || document.getText());
+    if (workspace.textDocuments.some(isInUse)) {
       waiting.dispose();
       void server.ensureRunning();
     }
   };
-  const waiting = workspace.onDidOpenTextDocument(startForProse, null, context.subscriptions);
+  const waiting = Disposable.from(
+    workspace.onDidOpenTextDocument(startForProse),
+    workspace.onDidChangeTextDocument(startForProse),
+  );
+  context.subscriptions.push(waiting);
   startForProse();
 }
 

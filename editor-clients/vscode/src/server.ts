@@ -1,16 +1,23 @@
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { commands, EventEmitter, window } from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { commands, EventEmitter, type Uri, window } from "vscode";
+import {
+  CloseAction,
+  ErrorAction,
+  type ErrorHandler,
+  LanguageClient,
+  type Middleware,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
 import which from "which";
-import { activationEvents } from "../package.json";
+import { servedDocuments } from "./documents";
 import { executeWithProgress } from "./progress";
 import { chosenSettings, configuration, SECTION } from "./settings";
 
-/** Other schemes are views of a file (git: diffs, say), and would be checked twice. */
-export const DOCUMENTS = activationEvents.flatMap((event) =>
-  ["file", "untitled"].map((scheme) => ({ scheme, language: event.replace("onLanguage:", "") })),
-);
+export type Status = "on" | "off" | "excluded";
+
+const MOST_RESTARTS = 3;
 
 /** An editor started from the desktop often lacks the folder that pipx and uv install into. */
 function findProgram(name: string): Promise<string | null> {
@@ -18,15 +25,22 @@ function findProgram(name: string): Promise<string | null> {
   return which(name.replace(/^~(?=[\\/])/, homedir), { path, nothrow: true });
 }
 
-async function reportMissing(name: string): Promise<void> {
-  const message =
-    `Cannot find the ${name} program. Install it with "pipx install FOLDER", ` +
-    "where FOLDER is your copy of ngram-lsp's source, then restart the server.";
-  const choice = await window.showErrorMessage(message, "Restart", "Set Its Path");
+async function reportFailure(message: string, showLog?: () => void): Promise<void> {
+  const choices = ["Restart", "Set Its Path", ...(showLog ? ["Show Log"] : [])];
+  const choice = await window.showErrorMessage(message, ...choices);
   if (choice === "Restart") {
     await commands.executeCommand(`${SECTION}.restart`);
+  } else if (choice === "Show Log") {
+    showLog?.();
   } else if (choice) {
     await commands.executeCommand("workbench.action.openSettings", `${SECTION}.executable`);
+  }
+}
+
+/** Logs its errors. The library would show each broken pipe in a pop-up of its own. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
   }
 }
 
@@ -36,7 +50,15 @@ export class Server {
   private starting = Promise.resolve();
   private readonly output = window.createOutputChannel(SECTION, { log: true });
   private readonly changed = new EventEmitter<void>();
+  private readonly statuses = new Map<string, Status>();
   readonly onDidChange = this.changed.event;
+
+  constructor(private readonly middleware: Middleware) {}
+
+  /** What the settings files, which only the server reads, make of a document. */
+  statusOf(uri: Uri): Status {
+    return this.statuses.get(uri.toString()) ?? "on";
+  }
 
   get state(): State {
     return this.client?.state ?? State.Stopped;
@@ -66,9 +88,15 @@ export class Server {
   /** The server reports success itself. */
   async execute(command: string, ...args: string[]): Promise<void> {
     await this.ensureRunning();
-    if (this.client) {
+    if (this.client?.isRunning()) {
       await executeWithProgress(this.client, `${SECTION}.${command}`, args);
     }
+  }
+
+  /** The URIs of what was learned from. */
+  async sources(): Promise<string[]> {
+    await this.ensureRunning();
+    return commands.executeCommand(`${SECTION}.sources`);
   }
 
   async sendSettings(): Promise<void> {
@@ -82,23 +110,65 @@ export class Server {
     const name = configuration().get<string>("executable") || SECTION;
     const command = await findProgram(name);
     if (!command) {
-      void reportMissing(name);
+      void reportFailure(
+        `Cannot find the ${name} program. Install it with "pipx install FOLDER", ` +
+          "where FOLDER is your copy of ngram-lsp's source, then restart the server.",
+      );
       return;
     }
-    this.client = new LanguageClient(
+    this.client = new QuietClient(
       SECTION,
       SECTION,
       { command, args: ["serve"], options: { cwd: homedir() } },
       {
-        documentSelector: DOCUMENTS,
-        initializationOptions: chosenSettings,
+        documentSelector: servedDocuments(),
+        initializationOptions: () => chosenSettings(),
+        initializationFailedHandler: () => false,
+        errorHandler: this.restartingAfterCrashes(command),
         outputChannel: this.output,
         // A request cut short by a restart belongs in the log, not in a pop-up.
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        middleware: { workspace: { configuration: ({ items }) => items.map(chosenSettings) } },
+        middleware: {
+          ...this.middleware,
+          didClose: (document, next) => {
+            this.statuses.delete(document.uri.toString());
+            return next(document);
+          },
+          workspace: {
+            configuration: ({ items }) => items.map((item) => chosenSettings(item.scopeUri)),
+          },
+        },
       },
     );
-    this.client.onDidChangeState(() => this.changed.fire());
-    await this.client.start();
+    this.client.onNotification(`$/${SECTION}/status`, ({ uri, status }) => {
+      this.statuses.set(uri, status);
+      this.changed.fire();
+    });
+    this.client.onDidChangeState(() => {
+      this.statuses.clear();
+      this.changed.fire();
+    });
+    await this.client.start().catch(() => this.reportStopped(command));
+  }
+
+  private restartingAfterCrashes(command: string): ErrorHandler {
+    let restarts = 0;
+    return {
+      error: () => ({ action: ErrorAction.Continue, handled: true }),
+      closed: () => {
+        const wasRunning = this.state === State.Running;
+        if (wasRunning && restarts++ < MOST_RESTARTS) {
+          return { action: CloseAction.Restart, handled: true };
+        } else if (wasRunning) {
+          this.reportStopped(command);
+        }
+        return { action: CloseAction.DoNotRestart, handled: true };
+      },
+    };
+  }
+
+  private reportStopped(command: string): void {
+    const message = `${command} stopped unexpectedly. Its log may say why.`;
+    void reportFailure(message, () => this.output.show());
   }
 }

@@ -1,15 +1,18 @@
 import { Disposable, languages, StatusBarAlignment, window, workspace } from "vscode";
 import { State } from "vscode-languageclient/node";
-import { DOCUMENTS, type Server } from "./server";
-import { configuration, SECTION } from "./settings";
+import { servedDocuments } from "./documents";
+import type { Server, Status } from "./server";
+import { SECTION } from "./settings";
 
-function describe(state: State): [icon: string, status: string] {
+function describe(state: State, status: Status): [icon: string, status: string] {
   if (state === State.Starting) {
     return ["loading~spin", "starting"];
   } else if (state !== State.Running) {
     return ["warning", "not running"];
   }
-  return configuration().get("enabled") ? ["check", "on"] : ["circle-slash", "off"];
+  return status === "excluded"
+    ? ["circle-slash", "not checking this file, which is excluded"]
+    : [status === "on" ? "check" : "circle-slash", status];
 }
 
 /** The status-bar item, shown beside prose. A click lists the commands. */
@@ -23,11 +26,11 @@ export function showStatus(server: Server): Disposable {
   };
 
   const update = () => {
-    const [icon, status] = describe(server.state);
-    item.text = `$(${icon}) ${SECTION}`;
-    item.tooltip = `${SECTION} is ${status}`;
     const document = window.activeTextEditor?.document;
-    if (document && languages.match(DOCUMENTS, document)) {
+    if (document && languages.match(servedDocuments(), document)) {
+      const [icon, status] = describe(server.state, server.statusOf(document.uri));
+      item.text = `$(${icon}) ${SECTION}`;
+      item.tooltip = `${SECTION} is ${status}`;
       item.show();
     } else {
       item.hide();
