@@ -17,7 +17,7 @@ from ngram_lsp.arrays import Floats, Ints, unpack_strings
 from ngram_lsp.checking.learn_confusions import learn_confusions
 from ngram_lsp.lm.counting import count_words
 from ngram_lsp.lm.file import read_sections, write_sections
-from ngram_lsp.lm.model import BUNDLED, Model
+from ngram_lsp.lm.model import BUNDLED, Model, save_weights
 from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.lm.table import BackoffTable, Level
 from ngram_lsp.lm.vocabulary import Vocabulary
@@ -25,13 +25,12 @@ from ngram_lsp.model import lexicon
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling.candidate_table import CONFUSIONS
-from ngram_lsp.text import tokens
-from ngram_lsp.training.build import personal_in_memory, with_sections
+from ngram_lsp.training.build import with_sections
 from ngram_lsp.training.tables import Section, fit_weights, learn_tables
 from ngram_lsp.training.weighting import Genre, WeightedText
 
 OPTIONS = NgramOptions(order=4, prune=(0, 1, 1, 2))
-WORD_NGRAMS = 6_000_000  # as many as the size limits leave room for
+WORD_NGRAMS = 5_700_000  # as many as the size limits leave room for
 # Today's writer: the share of each genre's held-out text in the fitting of the genres' weights.
 TODAY = {
     "letters": 12,
@@ -47,6 +46,7 @@ TODAY = {
     "fiction": 15,
 }
 TARGET_TOKENS = 50_000  # of each genre
+UNPROOFED = {"forums", "papers"}  # their held-out sources have slips, so the checker skips them
 # Patterns for the sources whose difference shows which real words writers confuse.
 WITH_SLIPS = (
     "stackexchange-*",
@@ -147,11 +147,11 @@ def build_tables(sources: Sequence[corpus.Source], language: Language, work: Pat
     ngrams = keep(
         "ngrams", lambda: genres.ngrams(OPTIONS, WORD_NGRAMS, text.word_list()).to_arrays()
     )
-    meta = {"order": OPTIONS.order, "smoothing": OPTIONS.smoothing, "tokens": genres.tokens}
-    meta |= {"reading": "prose", "tokenizer": tokens.VERSION}
     counts = {"counts": np.ceil(genres.word_counts()).astype(np.uint32)}
     sections = {lexicon.SECTION: text.lexicon | counts}
-    model = Model(text.vocabulary, BackoffTable.from_arrays(ngrams), meta, sections)
+    model = Model(
+        text.vocabulary, BackoffTable.from_arrays(ngrams), genres.describe(OPTIONS), sections
+    )
     model = replace(model, sections=learn_tables(model, genres, language, progress, keep))
 
     announce("Counting real writers' slips")
@@ -177,11 +177,12 @@ def main(
     sources, language = list(corpus.sources(corpus_folder)), english(dictionaries)
     if missing := [path for source in sources for path in source.paths if not path.exists()]:
         raise click.UsageError(f"{missing[0]} is missing; is the corpus unpacked?")
-    model = build_tables(sources, language, work)
-    held_out = [source.documents() for source in sources if source.is_held_out]
-    learn_personal, keep = partial(personal_in_memory, model), partial(kept_in, work)
-    weights = fit_weights(model, held_out, language, learn_personal, progress, keep)
-    with_sections(model, weights).save(output)
+    build_tables(sources, language, work).save_tables(output)
+    model = Model.open(output, with_weights=False)
+    held_out = [source for source in sources if source.is_held_out]
+    edited = [source.documents() for source in held_out if source.genre not in UNPROOFED]
+    unedited = [source.documents() for source in held_out if source.genre in UNPROOFED]
+    save_weights(output, fit_weights(model, edited, progress, unedited, partial(kept_in, work)))
 
 
 if __name__ == "__main__":

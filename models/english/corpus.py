@@ -43,9 +43,8 @@ class Source:
 
     def documents(self) -> list[Document]:
         """A line is a paragraph, and a blank line ends a document."""
-        blocks = (
-            each.strip() for path in self.paths for each in path.read_text("utf-8").split("\n\n")
-        )
+        text = "\n\n".join(path.read_text("utf-8") for path in self.paths)
+        blocks = map(str.strip, text.split("\n\n"))
         found = [block.split("\n") for block in blocks if block]
         if self.genre != LETTERS:
             return found

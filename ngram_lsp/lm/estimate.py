@@ -59,11 +59,7 @@ class Estimation:
             "interpolation": {"lambdas": lambdas[:, 0].tolist()},
             "context-interpolation": {"lambdas": lambdas.tolist()},
         }
-        return {
-            "order": options.order,
-            "smoothing": options.smoothing,
-            "min_count": options.min_count,
-            "prune": list(options.prune),
+        return options.describe() | {
             "parameters": fitted.get(options.smoothing, {}),
             "tokens": len(self._counts.ids) - int(self._counts.words[START_ID]),
         }

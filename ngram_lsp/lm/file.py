@@ -112,6 +112,12 @@ def is_model_file(path: Path) -> bool:
 MODEL_FILE = Output("a model", is_model_file)
 
 
+def fingerprint(path: Path) -> int:
+    """The checksum of the header, which holds the shape and checksum of every array."""
+    with path.open("rb") as file:
+        return int(_PREAMBLE.unpack(file.read(_PREAMBLE.size))[-1])
+
+
 def read_sections(path: Path) -> tuple[dict[str, Any], Sections]:
     if not is_model_file(path):
         raise UserError(f"{path} is not a model; make one with `ngram-lsp train -o`.")

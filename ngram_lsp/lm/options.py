@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from ngram_lsp.errors import UserError
 
@@ -55,6 +55,11 @@ class NgramOptions:
                 "--min-count drops rare words."
             )
         self._check_parameters()
+
+    def describe(self) -> dict[str, Any]:
+        """For a model's `meta`."""
+        chosen = {"order": self.order, "smoothing": self.smoothing, "min_count": self.min_count}
+        return chosen | {"prune": list(self.prune), "parameters": {}}
 
     def _check_parameters(self) -> None:
         for name, owner in ("k", "add-k"), ("m", "unigram-prior"), ("lambdas", "interpolation"):

@@ -51,6 +51,7 @@ def read_corpus(
     splitter: Splitter,
     *,
     held_out: Documents | None = None,
+    most_words: int | None = None,
     on_forms: Callable[[Ints], None] | None = None,
     extra_words: Collection[str] = (),
 ) -> Corpus:
@@ -71,7 +72,7 @@ def read_corpus(
         raise UserError("There is no text to train on.")
 
     least = max(options.min_count, int(len(ids) * _RAREST_LETTER) if reading == "char" else 0)
-    vocabulary, id_of_form = _number_words(splitter.keys, ids, least, extra_words)
+    vocabulary, id_of_form = _number_words(splitter.keys, ids, least, most_words, extra_words)
     for part in stretches(len(ids)):
         ids[part] = id_of_form.take(ids[part])
     held_ids = None if held_out is None else encode(held_out, splitter, vocabulary)
@@ -100,13 +101,16 @@ def batches(documents: Documents) -> Iterator[list[str]]:
 
 
 def _number_words(
-    keys: list[str], forms: Ints, min_count: int, extra_words: Collection[str]
+    keys: list[str], forms: Ints, min_count: int, most: int | None, extra_words: Collection[str]
 ) -> tuple[Vocabulary, Ints]:
     vocabulary = Vocabulary.of([*keys, *extra_words])
     id_of_form = vocabulary.ids(keys)
-    if min_count == 1:
+    most = most or len(vocabulary)
+    if min_count == 1 and len(vocabulary) <= most:
         return vocabulary, id_of_form
-    kept = np.bincount(id_of_form, count_words(forms, len(keys)), len(vocabulary)) >= min_count
+    counts = np.bincount(id_of_form, count_words(forms, len(keys)), len(vocabulary))
+    kept = counts >= min_count
+    kept[np.argsort(-counts, kind="stable")[most:]] = False
     kept[vocabulary.ids([*RESERVED, *extra_words])] = True
     new_ids = np.where(kept, np.cumsum(kept) - 1, UNKNOWN_ID).astype(np.int32)
     return Vocabulary(list(compress(vocabulary.words, kept.tolist()))), new_ids[id_of_form]

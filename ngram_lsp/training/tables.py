@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -23,12 +23,14 @@ from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import letters, speller
 from ngram_lsp.model.spelling.learn_spelling import NEAR_WORDS, learn_shapes, learn_spelling
 from ngram_lsp.prediction import weights as mixture
-from ngram_lsp.prediction.fit_mixture import Document, Source, fit_mixture
+from ngram_lsp.prediction.fit_mixture import Source, fit_mixture
+from ngram_lsp.training.build import personal_in_memory
 from ngram_lsp.training.weighting import WeightedText
 
+FEWEST_FITTING_WORDS = 40_000
 _CLASSES = 512
 _CLASS_NGRAMS = 1_300_000
-NETWORK_TOKENS = 20_000_000  # from less text, networks do no better than the n-grams
+_NETWORK_TOKENS = 20_000_000  # from less text, networks do no better than the n-grams
 _MOST_EXAMPLES = 60_000_000  # for the feed-forward LM
 
 
@@ -70,7 +72,7 @@ def learn_tables(
     learn(topics.SECTION, "Learning topics", lambda: learn_topics(ids(), lexicon.has(WORD)))
     learn(letters.SECTION, "Learning the shapes of words", lambda: learn_shapes(so_far()))
     learn(speller.SECTION, NEAR_WORDS, lambda: learn_spelling(so_far(), language, progress))
-    if text.tokens >= NETWORK_TOKENS:
+    if text.tokens >= _NETWORK_TOKENS:
         vectors, examples = learned.get(topics.SECTION), min(text.tokens, _MOST_EXAMPLES)
         learn(
             feedforward.SECTION,
@@ -97,15 +99,15 @@ def _class_model(of_word: Ints, text: WeightedText, counts: Ints) -> Section:
 
 def fit_weights(
     model: Model,
-    held_out: Sequence[Source],
-    language: Language,
-    learn_personal: Callable[[list[Document]], Model],
+    edited: Sequence[Source],
     progress: Progress,
+    unedited: Sequence[Source] = (),
     keep: Keep = _afresh,
 ) -> Sections:
-    """The checker's and the mixture's, from sources that the model has not read."""
-    checker = keep(classifier.SECTION, lambda: fit_checker(model, held_out, language, progress))
+    """From sources that the model has not read. The checker takes its text to be free of slips."""
+    checker = keep(classifier.SECTION, lambda: fit_checker(model, edited, Language(), progress))
     progress("Fitting the mixture", 0.0)
-    of_mixture = keep(mixture.SECTION, lambda: fit_mixture(model, held_out, learn_personal))
+    sources, learn_personal = [*edited, *unedited], partial(personal_in_memory, model)
+    of_mixture = keep(mixture.SECTION, lambda: fit_mixture(model, sources, learn_personal))
     weights = {classifier.SECTION: checker, mixture.SECTION: of_mixture}
     return {name: section for name, section in weights.items() if section}

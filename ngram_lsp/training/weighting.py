@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,12 +10,12 @@ from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.lm.counting import count_words
 from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.links import Links, count_contexts
-from ngram_lsp.lm.merging import Component, merge
 from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.lm.pruning import prune_to
 from ngram_lsp.lm.quantising import quantise
 from ngram_lsp.lm.table import BackoffTable
 from ngram_lsp.markers import START_ID
+from ngram_lsp.text.tokens import VERSION
 
 _EM_ROUNDS = 40
 _MOST_REPEATS = 12  # of a small genre in a sample; a network would learn more of them by heart
@@ -79,6 +80,11 @@ class WeightedText:
             shares /= shares.sum()
         return shares * self.tokens / [len(genre.ids) for genre in self.genres]
 
+    def describe(self, options: NgramOptions) -> dict[str, Any]:
+        """The `meta` of a model with these `ngrams`."""
+        predicted = sum(int(np.count_nonzero(genre.ids != START_ID)) for genre in self.genres)
+        return options.describe() | {"tokens": predicted, "reading": "prose", "tokenizer": VERSION}
+
     def ngrams(
         self, options: NgramOptions, most: int, word_list: BackoffTable | None = None
     ) -> BackoffTable:
@@ -98,6 +104,8 @@ class WeightedText:
             }
 
         if self.target:
+            from ngram_lsp.lm.merging import Component, merge  # imports SciPy's optimisers
+
             links, unpruned = Links.of(table), replace(options, prune=())
             components = [Component.of(table, total(lambda _: 1), links)] + [
                 Component.of(estimate(genre.ids, self.size, unpruned), each, links)

@@ -16,8 +16,8 @@ from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.block import Cursor
-from ngram_lsp.training.build import build_model
 from ngram_lsp.training.ngrams import build_ngrams
+from ngram_lsp.training.standalone_model import build_model
 
 FORTUNES = Path("/usr/share/games/fortunes/de")
 

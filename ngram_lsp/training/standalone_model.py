@@ -1,0 +1,74 @@
+"""A model that needs no other, from one text: the bundled model's build, with a single genre."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ngram_lsp.lm.estimate import estimate
+from ngram_lsp.lm.file import MODEL_FILE, Sections
+from ngram_lsp.lm.model import Model
+from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
+from ngram_lsp.lm.resources import Budget
+from ngram_lsp.model.language import Language
+from ngram_lsp.training.build import read_prose, with_sections
+from ngram_lsp.training.ngrams import Corpus, Documents, ngram_model, write_ngrams
+from ngram_lsp.training.sampling import RunSample, joined, words_in
+from ngram_lsp.training.tables import FEWEST_FITTING_WORDS, fit_weights, learn_tables
+from ngram_lsp.training.weighting import Genre, WeightedText
+
+_EXACT_TOKENS = 1_500_000  # the n-grams of more text are pruned, unless the options say how
+_MOST_NGRAMS, _MOST_WORDS = 3_000_000, 300_000
+_TABLE_TOKENS = 8_000_000  # from which the other tables are learned; too few for the networks
+_TRIAL_WORDS, _RUN_WORDS = 2_000_000, 1_500
+_HELD_OUT_EVERY = 8  # runs
+_TRIAL_BYTES = 300  # for each token of the trial; no other stage takes more than it
+
+
+def build_model(
+    documents: Documents,
+    path: Path,
+    options: NgramOptions,
+    progress: Progress = no_progress,
+    held_out: Documents | None = None,
+    language: Language | None = None,
+) -> None:
+    MODEL_FILE.destination(path)  # refuse before the work, not after it
+    language = language or Language()
+    may_prune = options.smoothing == "kneser-ney" and not options.prune
+    sample = RunSample(_TRIAL_WORDS, _RUN_WORDS)
+    corpus, sections = read_prose(
+        sample.watching(documents), options, language, held_out, _MOST_WORDS if may_prune else None
+    )
+    corpus.release_splitter()
+    Budget(options.memory).room(_TRIAL_BYTES * min(len(corpus.ids), _TRIAL_WORDS))
+    tables = _tables(corpus, sections, language, progress)
+    sections = {**tables, **_weights_from_trial(sample, options, language, progress)}
+    if may_prune and len(corpus.ids) > _EXACT_TOKENS:
+        progress("Pruning", 0.0)
+        rare = len(corpus.ids) // 12_000_000  # bounds the memory that the finer pruning takes
+        options = replace(options, prune=(0, rare, rare + 1))
+        text = WeightedText([Genre(corpus.ids)], len(corpus.vocabulary))
+        ngrams = text.ngrams(options, _MOST_NGRAMS)
+        Model(corpus.vocabulary, ngrams, text.describe(options), sections).save(path)
+    else:
+        write_ngrams(corpus, path, options, progress, sections=sections)
+
+
+def _tables(corpus: Corpus, sections: Sections, language: Language, progress: Progress) -> Sections:
+    size = len(corpus.vocabulary)
+    ids = WeightedText([Genre(corpus.ids)], size).sample(_TABLE_TOKENS)
+    model = Model(corpus.vocabulary, estimate(ids, size, NgramOptions(order=1)), {}, sections)
+    return learn_tables(model, WeightedText([Genre(ids)], size), language, progress)
+
+
+def _weights_from_trial(
+    sample: RunSample, options: NgramOptions, language: Language, progress: Progress
+) -> Sections:
+    """Weights can only be fitted on text that the n-grams lack, so a second model is made."""
+    runs = sample.runs()
+    if words_in(joined(runs)) < FEWEST_FITTING_WORDS:
+        return {}
+    held_out = joined(runs[::_HELD_OUT_EVERY])
+    del runs[::_HELD_OUT_EVERY]
+    corpus, sections = read_prose(joined(runs), options, language)
+    tables = _tables(corpus, sections, language, progress)
+    return fit_weights(with_sections(ngram_model(corpus, options), tables), [held_out], progress)
