@@ -46,8 +46,7 @@ def _times_announced(model: Model, key: str) -> int:
     """At most how often a model's text had the word as in "password is ..."."""
     table, vocabulary = model.table, model.vocabulary
     word = vocabulary.id(key)
-    bigram_counts = (model.section(COUNTS) or {}).get("bigrams")
-    if word == UNKNOWN_ID or table.order < 3 or bigram_counts is None:
+    if word == UNKNOWN_ID or table.order < 3:
         return 0
 
     def find(order: int, contexts: Ints, last: Ints | int) -> Ints:
@@ -55,4 +54,6 @@ def _times_announced(model: Model, key: str) -> int:
 
     cues, links = np.meshgrid(vocabulary.ids(CUE_WORDS), vocabulary.ids(_LINKS))
     is_seen = find(3, find(2, cues.ravel(), links.ravel()), word) != ABSENT
-    return int(bigram_counts[find(2, np.unique(links.ravel()[is_seen]), word)].sum())
+    bigrams = find(2, np.unique(links.ravel()[is_seen]), word)
+    counts = (model.section(COUNTS) or {}).get("bigrams")
+    return len(bigrams) if counts is None else int(counts[bigrams].sum())

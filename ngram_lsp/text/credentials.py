@@ -8,6 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 from ngram_lsp.markers import GAP
 from ngram_lsp.text.chunks import fold
@@ -15,7 +17,17 @@ from ngram_lsp.text.chunks import fold
 # Every cue has one of these words in it.
 CUE_WORDS = (
     *("password", "passphrase", "passcode", "passwd", "pass", "pwd", "pw", "pin", "login"),
-    *("key", "token", "secret", "code", "phrase", "credentials", "answer", "codeword"),
+    *(
+        "key",
+        "token",
+        "secret",
+        "code",
+        "phrase",
+        "credentials",
+        "answer",
+        "codeword",
+        "combination",
+    ),
     *("passwort", "kennwort", "passe", "contraseña", "senha", "wachtwoord"),
 )
 _CUE = re.compile(
@@ -25,6 +37,9 @@ _CUE = re.compile(
       | (?:api|access|auth|bearer|client|secret|private|licen[cs]e|product|recovery|backup
           |encryption|wi-?fi|wpa2?|network|door|gate|alarm|security|unlock)
         [ _-]?(?:key|token|secret|code|answer)
+      | (?:code|combination)(?=[ ](?:for|to|of)[ ](?:the|my|our)[ ](?:\w+[ ])?
+          (?:safe|door|gate|alarm|lock|padlock|garage|lockbox|phone|wi-?fi)\b)
+      | (?:login|credentials)(?=:)
       | passwort | kennwort | wachtwoord | mot[ ]de[ ]passe | contraseña | senha )
     | key | token | secret | pin | pass | login | credentials
     )s?(?![^\W_])""",
@@ -43,6 +58,7 @@ _LINK = re.compile(
 )
 _LABELLED_WORD = re.compile(r" ?[:=] \S{1,99}$")
 _CHANGING = re.compile(r"\b(?:change|changed|set|reset|update|updated) (?:\S+ ){0,3}$")
+_USING = re.compile(r"\b(?:use|using|with|enter|type|try) (?:the )?pass(?:word|code) $")
 _CHANGED_TO = re.compile(r"(?: (?:for|of|on)(?: \S+){1,4}?)? to ")
 _QUOTED = re.compile(r""" ?["“'‘«]([^"“”«»]{1,200}?)(?:["”»]|['’](?!\w)|$)""")
 _CLAUSE = re.compile(r"(?:\S*[^\s.,;!?] (?![—–(])){0,23}\S*[^\s.,;!?]")
@@ -52,7 +68,8 @@ _NO_SECRET = frozenset(
     in on at for to of from by with as and or but so if then when what which where too very also
     only is was are be being same required needed optional stored saved sent used set shown hashed
     encrypted checked changed missing empty wrong incorrect invalid valid weak strong long short
-    expired case-sensitive""".split()  # noqa: SIM905
+    expired case-sensitive manager reset field policy protection prompt hash authentication
+    provided given above below""".split()  # noqa: SIM905
 )
 _KEY = re.compile(r"(?<![\w-])(?:[spr]k-(?:live|test|proj|ant)|xox[a-z]|xapp|glpat)-[\w-]+")
 _KEY_HINTS = "k-", "xox", "xapp", "glpat"
@@ -108,23 +125,44 @@ class Suspects:
 
     def read(self, paragraphs: Sequence[str], index: int) -> None:
         """Take note of one paragraph's cues, which may speak of the paragraphs that follow."""
-        text = _lower(paragraphs[index])
-        for cue in _cues(text):
-            if value := _value(text, cue):
-                self.announced.update(_words(text[slice(*value)].partition(" ")[0]))
-            if _is_sure(cue):
-                self.nearby.update(_words(text[max(cue.start() - _REACH, 0) : cue.end() + _REACH]))
-            if len(text) - cue.end() < _CELL and (_is_sure(cue) or len(text) < _CELL):
-                for cell in paragraphs[index + 1 : index + 1 + _MOST_CELLS]:
-                    if len(cell) > _CELL or _CUE.search(cell.lower()):
-                        break
-                    self.nearby.update(_words(cell))
+        if not (found := _suspects_in(paragraphs[index])):
+            return
+        self.announced.update(found.announced)
+        self.nearby.update(found.nearby)
+        if found.is_label:
+            for cell in paragraphs[index + 1 : index + 1 + _MOST_CELLS]:
+                if len(cell) > _CELL or (
+                    (next_found := _suspects_in(cell)) and next_found.is_label
+                ):
+                    break
+                self.nearby.update(_words(cell))
 
     def include(self, word: str, uses: int, announced_elsewhere: int = 0) -> bool:
         """`uses` counts all of them. A name that the writer really repeats is cleared."""
         if announced := self.announced[word] + announced_elsewhere:
             return uses - announced < max(_HABIT, announced + 1)
         return 0 < uses <= self.nearby[word] and uses < _HABIT
+
+
+class _Found(NamedTuple):
+    announced: list[str]
+    nearby: list[str]
+    is_label: bool  # for what the next paragraphs hold
+
+
+@lru_cache(maxsize=1 << 14)  # an open document is gone through again at each new word
+def _suspects_in(paragraph: str) -> _Found | None:
+    text = _lower(paragraph)
+    announced: list[str] = []
+    nearby: list[str] = []
+    is_label = False
+    for cue in _cues(text):
+        if value := _value(text, cue):
+            announced += _words(text[slice(*value)].partition(" ")[0])
+        if _is_sure(cue):
+            nearby += _words(text[max(cue.start() - _REACH, 0) : cue.end() + _REACH])
+        is_label |= len(text) - (cue.end() if _is_sure(cue) else 0) < _CELL
+    return _Found(announced, nearby, is_label) if announced or nearby or is_label else None
 
 
 def _secret_spans(paragraph: str) -> Iterator[tuple[int, int]]:
@@ -156,10 +194,13 @@ def _value(text: str, cue: re.Match[str]) -> tuple[int, int] | None:
     link = _LINK.match(text, cue.end())
     if not link and _CHANGING.search(text, max(cue.start() - _REACH, 0), cue.start()):
         link = _CHANGED_TO.match(text, cue.end())
-    start = link.end() if link else cue.end()
-    if (link or text.startswith(" ", start)) and (quoted := _QUOTED.match(text, start)):
+    if not link and not text.startswith(" ", cue.end()):
+        return None
+    start = link.end() if link else cue.end() + 1
+    if quoted := _QUOTED.match(text, start):
         return quoted.span(1)
-    if not link or not (clause := _CLAUSE.match(text, start, start + 300)):
+    is_announced = link or _USING.search(text, max(cue.start() - _REACH, 0), start)
+    if not is_announced or not (clause := _CLAUSE.match(text, start, start + 300)):
         return None
     if cue["phrase"] and clause[0].partition(" ")[0] not in _NO_SECRET - {"my", "the", "i", "a"}:
         return clause.span()
