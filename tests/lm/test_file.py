@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.file import Stream, read_sections, write_sections
 from ngram_lsp.lm.loading import load_model
-from ngram_lsp.lm.model import Model
+from ngram_lsp.lm.model import Model, save_weights
 from tests.lm.samples import exercise, sample_model
 
 
@@ -58,10 +58,11 @@ def test_a_failure_halfway_leaves_the_old_model_and_nothing_else(tmp_path, failu
         raise failure
 
     path = tmp_path / "model.ngram"
-    path.write_bytes(b"old")
+    write_sections(path, {}, {})
+    old = path.read_bytes()
     with pytest.raises(type(failure)):
         write_sections(path, {}, {"s": Stream({"a": (np.dtype(int), (10,))}, pieces())})
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [old]
 
 
 @pytest.mark.parametrize(
@@ -113,3 +114,23 @@ def test_damage_too_deep_for_the_checksums_cannot_crash_a_query():
     for level in model.table.levels:
         np.random.default_rng(0).shuffle(level.keys)
     exercise(model)
+
+
+def test_weights_are_read_from_beside_their_tables_and_saved_with_them(tmp_path):
+    tables, whole = tmp_path / "tables.ngram", tmp_path / "whole.ngram"
+    sample_model(order=3).save_tables(tables)
+    with pytest.raises(UserError, match=r"needs its weights, tables\.weights"):
+        Model.open(tables)
+    save_weights(tables, {"fitted": {"a": np.arange(3)}})
+    Model.open(tables).save(whole)
+    assert Model.open(whole).sections["fitted"]["a"].tolist() == [0, 1, 2]
+
+
+def test_weights_fitted_for_other_tables_are_refused(tmp_path):
+    tables = tmp_path / "tables.ngram"
+    sample_model(order=3).save_tables(tables)
+    save_weights(tables, {"fitted": {"a": np.arange(3)}})
+    sample_model(order=2).save_tables(tables)
+    with pytest.raises(UserError, match="fitted for other tables"):
+        Model.open(tables)
+    assert "fitted" not in Model.open(tables, with_weights=False).sections
