@@ -108,7 +108,7 @@ def append(path: Path, data: bytes, mode: int = _ORDINARY) -> None:
 def _open_nameless(folder: Path) -> BinaryIO | None:
     if hasattr(os, "O_TMPFILE") and _OPEN_FILES.is_dir():
         with suppress(OSError):  # not every file system can
-            return open(os.open(folder, os.O_TMPFILE | os.O_WRONLY, _ORDINARY), "wb")
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, _ORDINARY), "wb")
     return None
 
 

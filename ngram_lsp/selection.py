@@ -27,9 +27,8 @@ def select(
     seen: set[Path] = set()
     for path in paths:
         real = Path(os.path.realpath(path))
-        if path.exists() and (
-            is_withheld(real) or workspace.is_excluded(path) or workspace.is_excluded(real)
-        ):
+        spellings = [path, real] if path.is_symlink() else [real]
+        if path.exists() and (is_withheld(real) or any(map(workspace.is_excluded, spellings))):
             on_skip(Skip(path, Reason.EXCLUDED))
             continue
 

@@ -69,7 +69,6 @@ def test_a_word_file_is_reported_by_paragraph_and_never_fixed():
     assert "a.docx is not fixed" in result.stderr
 
 
-@pytest.mark.xfail(reason="a paragraph runs on over a page that ends a sentence")
 def test_a_pdf_is_reported_by_page():
     pytest.importorskip("pypdfium2")
     font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
