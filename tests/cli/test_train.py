@@ -235,3 +235,12 @@ def test_a_stopped_run_leaves_the_old_model_whole(run, notes, tmp_path, name):
     if name == "SIGKILL":
         run("train")
     assert len(stored()) == len(before)
+
+
+def test_a_standalone_model_holds_no_password_and_nothing_excluded(run, notes, tmp_path):
+    (tmp_path / ".ngram-lsp.toml").write_text('exclude = ["diary.md"]')
+    (notes / "diary.md").write_text("A walrus sang.")
+    (notes / "wifi.md").write_text("The wifi password is sunshine.")
+    run("train", "notes", "notes/diary.md", "-o", "m", "--lm-only")
+    words = set(Model.open(tmp_path / "m").vocabulary.words)
+    assert words & {"wifi", "sunshine", "walrus"} == {"wifi"}
