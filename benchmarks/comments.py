@@ -10,6 +10,7 @@ lower-case word of four letters or more; it may happen to give another real word
 
 import argparse
 import re
+from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -65,13 +66,15 @@ def main() -> None:
         if not {"test", "tests", "site-packages"} & set(path.relative_to(folder).parts)
     ]
     workspace = Workspace()
-    words = underlines = planted = found = 0
+    words = planted = found = 0
+    underlines: Counter[str] = Counter()
     for path in random.sample(paths, min(arguments.files, len(paths))):
         source = path.read_text(encoding="utf-8", errors="replace")
         document = Document(workspace, source, Path(path.name))
         count = len(re.findall(r"[^\W\d_][\w'’]*", " ".join(document.prose.paragraphs)))
         issues = document.issues()
-        words, underlines = words + count, underlines + len(issues)
+        words += count
+        underlines.update(issue.code for issue in issues)
         for issue in issues if arguments.show else []:
             context = " ".join(source[max(issue.start - 45, 0) : issue.end + 30].split())
             print(f"{path.name} {issue.code} [{issue.text}] {context}")
@@ -83,7 +86,9 @@ def main() -> None:
                 found += 1
             elif arguments.show:
                 print("missed:", *document.prose.source[start : start + 30].split())
-    print(f"{1000 * underlines / max(words, 1):.1f} underlines per 1,000 of {words:,} words")
+    print(f"Underlines per 1,000 of {words:,} words:")
+    for code, total in [("all", underlines.total()), *underlines.most_common()]:
+        print(f"{1000 * total / max(words, 1):6.1f} {code}")
     print(f"{found} of {planted} planted typos found ({found / max(planted, 1):.0%})")
 
 

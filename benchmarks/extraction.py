@@ -13,13 +13,20 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
+from ngram_lsp.selection import select
 from ngram_lsp.sources.decode import decode
-from ngram_lsp.sources.walk import walk
-from ngram_lsp.text.formats import Format, format_for, knows
+from ngram_lsp.text.formats import Format, format_for, knows, knows_code
 from ngram_lsp.text.prose import Prose, paragraphs
+from ngram_lsp.workspace import Workspace
 
 LANGUAGES = ["text", "markdown", "mdx", "latex", "rst", "asciidoc", "org", "typst", "html"]
-LANGUAGES += ["gitcommit", "mail"]
+LANGUAGES += ["gitcommit", "mail", "python", "typescript"]
+# How a paragraph is written, where it needs more than its text.
+PARAGRAPHS = {
+    "html": "<p>{}",
+    "python": "# {}\ndef boil(kettle):\n    return kettle.heat(100)",
+    "typescript": "// {}\nconst cup = kettle.pour(250);",
+}
 SENTENCE = "The kettle had boiled, but nobody’s cup was on the table. "
 
 
@@ -44,9 +51,13 @@ def type_sentence(prose: Prose, offset: int) -> None:
     prose.edit(offset, offset + len(SENTENCE), "")
 
 
+def is_readable(path: Path) -> bool:
+    return knows(path) or knows_code(path)
+
+
 def report_files(paths: list[Path]) -> None:
     sources = defaultdict(list)
-    for path in walk(paths, wanted=knows):
+    for path in select(Workspace(), paths, lambda skip: None, is_readable):
         sources[format_for(path)].append(decode(path.read_bytes()).text)
     for format, texts in sources.items():
         megabytes = sum(len(text.encode()) for text in texts) / 1e6
@@ -56,7 +67,7 @@ def report_files(paths: list[Path]) -> None:
 
 def report_language(language: str) -> None:
     format = format_for(None, language)
-    paragraph = "<p>" * (language == "html") + SENTENCE * 6 + "\n\n"
+    paragraph = PARAGRAPHS.get(language, "{}").format(SENTENCE * 6) + "\n\n"
     book = paragraph * (100_000 // len(paragraph.split()))
     middle = book.index("The", len(book) // 2)
     keystroke = seconds(type_sentence, Prose(book, format), middle) / len(SENTENCE)

@@ -106,9 +106,10 @@ class Prose:
         return self._last_cursor[offset]
 
     def is_name(self, word: str) -> bool:
-        """Whether the document's code uses this word as a name, in any case or with an ending."""
+        """Whether the document's code or its language has this name, with or without an ending."""
         word = word.lower()
-        return any(self._names[name] > 0 for name in (word, _NAME_ENDING.sub("", word)))
+        stems = (word, _NAME_ENDING.sub("", word))
+        return any(self._names[stem] > 0 or self.format.is_jargon(stem) for stem in stems)
 
     def is_silenced(self, offset: int, code: str) -> bool:
         """Whether a comment directive turns this kind of finding off at a source offset."""

@@ -7,7 +7,8 @@ from pygments.token import Comment, String
 
 from ngram_lsp.text.block import Piece
 from ngram_lsp.text.formats.comment import CommentText, DocstringText
-from ngram_lsp.text.formats.lexing import Place, Syntax, Token, lex
+from ngram_lsp.text.formats.jargon import JARGON
+from ngram_lsp.text.formats.lexing import Place, Syntax, Token, is_built_in, lex
 from ngram_lsp.text.formats.patterns import regex
 from ngram_lsp.text.formats.reader import BLANK_LINE, NOTHING_OPEN, Carry, Reader
 
@@ -21,6 +22,10 @@ _MARGIN = regex(r"^[ \t]*+\*++(?!\S)")
 _NEXT_LINE = regex(r"[ \t]*+\n[ \t]*+")
 _LINE = regex(r".+\n?|\n")
 _NAME = regex(r"[^\W\d]\w*")
+# Shorter words within a name are too often English, unless they have no vowel.
+_WORD_IN_NAME = regex(
+    r"[A-Za-z][a-z]{4,}|[A-Z]{5,}(?![a-z])|(?<![A-Za-z])[b-df-hj-np-tv-xz]{2,}+(?![a-z])"
+)
 _BEFORE_VALUE = tuple("([{,=+%\\")
 
 
@@ -66,9 +71,13 @@ class Code(Reader):
         if comments and comments[-1].end > len(self.source) and not comments[-1].marker:
             self.state = self.state._replace(comment=reader, within_comment=left_open)
 
+    @classmethod
+    def is_jargon(cls, word: str) -> bool:
+        return word in JARGON or is_built_in(word, cls.syntax)
+
     def _comments(self, tokens: list[Token]) -> Iterator[_Comment]:
         """Also collects the names."""
-        source, expects_value = self.source, self.state.expects_value
+        source, expects_value, code = self.source, self.state.expects_value, set()
         for start, end, kind in _whole_comments(tokens, source):
             closing = kind in _BLOCK_COMMENTS and _CLOSING.search(source, start, end)
             inner_end = closing.start() if closing and end <= len(source) else end
@@ -84,10 +93,11 @@ class Code(Reader):
                 yield _Comment(marker.end(), self.line_end(start), marker=marker[0])
             elif text := source[start:end].strip():
                 if " " not in text or kind is Comment.Preproc:
-                    self.names.update(_NAME.findall(text.lower()))
+                    code.add(text)
                 if kind not in String and text != ":":
                     expects_value = text.endswith(_BEFORE_VALUE)
         self.state = self.state._replace(expects_value=expects_value)
+        self.names = _names_in(" ".join(code))
 
     def _runs(self, comments: list[_Comment]) -> Iterator[list[_Comment]]:
         """Line comments belong together if each stands right below the last."""
@@ -122,6 +132,12 @@ class Code(Reader):
             if has_margin and (margin := _MARGIN.match(self.source, first, end)):
                 first = margin.end()
             yield first, line.end(), self.source[first : line.end()]
+
+
+def _names_in(code: str) -> set[str]:
+    """Each name, also as one word, and the words in it."""
+    names = _NAME.findall(code) + _WORD_IN_NAME.findall(code)
+    return {spelling.lower() for name in names for spelling in (name, name.replace("_", ""))}
 
 
 def _whole_comments(tokens: list[Token], source: str) -> Iterator[Token]:

@@ -1,5 +1,7 @@
 """The programming languages whose comments are read."""
 
+import sys
+
 from pygments.lexers.data import YamlLexerContext
 
 from ngram_lsp.text.formats.code import Code
@@ -12,6 +14,10 @@ _HERE_DOCUMENT = r"""(?<![<"'])<<{}["'\\]?([^\W\d]\w*+)["']?"""
 
 class Python(Code):
     syntax = Syntax("python", closers=";\"\"\"'''")
+
+    @classmethod
+    def is_jargon(cls, word: str) -> bool:
+        return word in sys.stdlib_module_names or super().is_jargon(word)
 
 
 class JavaScript(Code):

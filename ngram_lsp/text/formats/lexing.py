@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from pygments import lexers
 from pygments.lexer import ExtendedRegexLexer, LexerContext
-from pygments.token import Comment, String
+from pygments.token import Comment, Keyword, Name, String
 
 from ngram_lsp.text.formats.patterns import NEVER, Pattern, regex
 
 # Carrying these states of the C lexers over would make every new brace change all that follows.
 _NESTING = ("function", "statement")
+_BUILT_IN = (Name.Builtin, Keyword.Type)
 _DEEPEST = 64  # levels carried over to the next passage
 
 
@@ -64,18 +65,23 @@ def lex(passage: str, syntax: Syntax, place: Place) -> tuple[list[Token], Place]
                 break
             if end > shift:
                 tokens.append(Token(max(start - shift, 0), end - shift, kind))
-            if end > limit:
-                if kind in String or kind in Comment:
-                    unfinished = text[context.pos : text.find("\n", start) + 1]
+            if end > limit and (kind in String or kind in Comment):
+                unfinished = text[context.pos : text.find("\n", start) + 1]
                 break
         if not string_end:
             break
     return tokens, Place(_frozen(context), unfinished, string_end)
 
 
+def is_built_in(word: str, syntax: Syntax) -> bool:
+    """Whether the language has a function or a type of this name."""
+    tokens, _ = lex(word, syntax, Place())
+    return any(end == len(word) and kind in _BUILT_IN for start, end, kind in tokens if not start)
+
+
 def _run(lexer: str, context: LexerContext) -> Iterator[tuple[int, Any, str]]:
     """Any lexer's rules run on this engine, which alone keeps its state where we can see it."""
-    return ExtendedRegexLexer.get_tokens_unprocessed(_lexer(lexer), context=context)  # type: ignore[no-any-return]
+    yield from ExtendedRegexLexer.get_tokens_unprocessed(_lexer(lexer), context=context)
 
 
 @cache

@@ -11,13 +11,15 @@ FOR_TOOLS = r"""(?:
   | (?:noqa|nosec|nolint|NOLINT\w*|NOSONAR|noinspection|eslint|jshint|jslint|prettier-ignore
       |biome-ignore|deno-lint|istanbul|[cv]8[ ]ignore|shellcheck|yamllint|clang-format|ReSharper
       |IWYU|LCOV_\w+|webpack\w+|\#?(?:end)?region)\b
-  | globals?[ ]\w++(?:[,:]|[ \t]*$) | -\*- | \+build | <reference[ ] | [!%] | \#[ ]?source\w+URL
+  | globals?[ ]\w++(?:[,:]|[ \t]*$) | -\*- | \+build | <reference[ ] | [!%] | \$\w++:
+  | \#[ ]?source\w+URL
   | (?:Authors?|Contributors?|Maintainers?): | (?:Written|Contributed|Created)[ ]by[ ]
 )"""
 FOR_TOOLS = f"(?x:{FOR_TOOLS})"
 
 _BRACKETED = r"(?:\((?:[^()]|\([^()]*+\)){0,200}+\)|\[[^\[\]]{0,200}+\]|<[^<>\n]{0,80}+>)"
 _SYMBOL = r"[_=\\|<>{}\[\]$%@#~^*+&]"
+_OPERATOR = r"(?:[=!<>:+|&*-]?=|===|!==|[+*|&<>%]|[-=]>|&&|\|\||<<|>>)"
 _START = r"(?<![^\s(“‘\"'—])"
 _REST = rf"(?:{_BRACKETED}|[^\s()]*[^\s().,;:!?\"”—])*+"
 WITHIN_A_SENTENCE = (
@@ -27,9 +29,15 @@ WITHIN_A_SENTENCE = (
     r"\{[^{}]{0,200}+\}",
     r"\[(?<!\S\[)[^\[\]]{0,200}+\](?:\([^\s()]*+\))?",
     r"<\w[^<>]{0,200}+>",
+    # An expression, or a tuple of names.
+    rf"{_START}[^\s(]{{1,80}}+(?:[ ]++{_OPERATOR}[ ]++[^\s(]{_REST})++",
+    r"\((?<!\w\()\w++(?:,\s++(?!etc|too|if|and|or)\w++)++\)",
+    r"(?<![\w-])\w++[ ]\*++(?![\w*/])",
+    # A lone letter is a variable, unless it is a word or the last thing typed.
+    r"(?<![^\s(])(?<!\w\()[b-zB-HJ-Z](?=[ ,;:)]|\.(?!\w)|\n\s*+\S)(?!\s*+\Z)",
     # A call, or a word with a symbol, a hump, a digit or a dot in it, or in capitals.
     rf"{_START}(?![ei]\.[ge]\.|\d++(?:st|nd|rd|th|s)?(?![\w-])|[a-z]++\(s\))"
-    rf"(?=[^\s(]{{0,80}}?(?:{_SYMBOL}|[a-z][A-Z]|[A-Z]{{2}}|[^\W\d]\d|\d[^\W\d]|\w\(|[.:][a-z_]))"
+    rf"(?=[^\s(]{{0,80}}?(?:{_SYMBOL}|[a-z][A-Z]|[A-Z]{{2}}|[^\W\d]\d|\d[^\W\d]|\w\(|[a-z]-\d|[.:][a-z_]))"
     rf"[^\s(\"']{_REST}",
 )
 
@@ -46,7 +54,7 @@ _CODE = regex(
         .*[{{(\[\\]$ | [)\]}}] | [>%][ ] | \.\.\.[ ] | \#[ ]?(?:include|define|if|endif)
       | (?=.*?(?:[=(_.\[*<:]|\b(?!and|or|in|is){_KEYWORD})).*;$
       | (?:\w++[ ]){{0,3}}[*&(]?{_PATH}(?:,[ ]?{_PATH})*+(?::[ ]\S++)?[ ]*+[-+*/|&:]?=
-      | (?:\w++[ ])?\.?{_PATH}!?\(.*[,)]:?$
+      | (?:\w++[ ])?\.?{_PATH}!?\(.*(?:[,)]:?$|\)[ ]->)
       | (?:def|class|fn|func|function|elif|elsif|except|if|for|while|with|assert|raise|return|del)
         [ ].*(?:[=<>\[_]|\w[.(]\w)
       | (?:def|class|elif|except|if|while|for[ ]\w+[ ]in)[ ].*:$
@@ -65,7 +73,8 @@ _LEGAL = regex(
       | (?:licen[sc]ed|released|distributed)\s+under|permission\s+(?:is\s+hereby|to\s+use)
       | (?:public|apache|mit|bsd|isc|the)\s+licen[sc]e|warrant(?:y|ies)
       | redistributions?\s+(?:of|in|and) | contributor\s+licen[sc]e
-      | is\s+free\s+software|endorse\s+or\s+promote|licen[sc]e\s+(?:file|agreement)|@licen[sc]e)
+      | this\s+file\s+is\s+part\s+of | is\s+free\s+software|endorse\s+or\s+promote
+      | licen[sc]e\s+(?:file|agreement)|@licen[sc]e)
       | Copyright\s+[A-Z] | \([cC]\)\s+\d{4} | \bLICEN[SC]E\b""",
     re.VERBOSE,
 )

@@ -9,6 +9,7 @@ from ngram_lsp.errors import UserError
 from ngram_lsp.text import passages
 from ngram_lsp.text.block import Alignment, Piece
 from ngram_lsp.text.formats import CODE_LANGUAGE_IDS, format_for
+from ngram_lsp.text.formats.jargon import JARGON
 from ngram_lsp.text.formats.patterns import NEVER, Match, regex
 from ngram_lsp.text.formats.reader import Reader
 
@@ -63,6 +64,10 @@ class Notebook(Reader):
                     self.adopt(passage.blocks or [], passage.directives, cell.text, offset)
                     self.names |= passage.names
                     offset += len(passage.text)
+
+    @classmethod
+    def is_jargon(cls, word: str) -> bool:
+        return word in JARGON
 
     @classmethod
     def escape(cls, text: str) -> str:

@@ -76,6 +76,11 @@ class Reader:
         return False
 
     @classmethod
+    def is_jargon(cls, word: str) -> bool:
+        """Whether this word, in lower case, belongs to the language whether it is used or not."""
+        return False
+
+    @classmethod
     def escape(cls, text: str) -> str:
         """Source that reads as `text`."""
         return "".join([cls.escapes.get(character, character) for character in text])

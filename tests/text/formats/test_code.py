@@ -24,7 +24,11 @@ LANGUAGES = [
     ("javascriptreact", "x = <a>Don't qzx {/* One */} http://qzx.org qzx</a>\n// Two", "One ¶ Two"),
     ("typescript", "/**\n * One\n * two.\n *\n * Three.\n */\nlet a: qzx", "One two. ¶ Three."),
     ("typescriptreact", "const a = <b>qzx</b>; // One", "One"),
-    ("rust", '//! One\n/// Two\n/* a /* b */\n\nc */ r#"\n\n// qzx"#', "One ¶ Two ¶ a □ b □ ¶ c"),
+    (
+        "rust",
+        '//! One\n/// Two\n/* so /* on */\n\nto */ r#"\n\n// qzx"#',
+        "One ¶ Two ¶ so □ on □ ¶ to",
+    ),
     ("go", "// One\n//go:build qzx\nx := `\n\n// qzx\n`\n// Two", "One ¶ Two"),
     ("c", "#include <qzx.h> // One\n#if 0\nqzx\n\n// qzx\n#endif\n/* Two\n\n*/", "One ¶ Two"),
     ("c", "int f(int a /* One */)\n{\n  a;\n\n  /* Two */\n}\n", "One ¶ Two"),
@@ -37,6 +41,7 @@ LANGUAGES = [
     ("sh", 'cat <<"A"\n# qzx\n\n# qzx\nA\necho a#qzx $# $((1 << b)) # One', "One"),
     ("sh", "awk '\n\n# qzx\n'\n# One", "One"),
     ("yaml", "a: qzx # One\nb: |\n  qzx\n\n  # qzx\n  c:\n  # qzx\n# Two", "One ¶ Two"),
+    ("yaml", "- qzx\n\n# One\na: qzx\n\n  # Two\n", "One ¶ Two"),
     ("toml", 'a = """\n\n# qzx\n"""\nb = "# qzx" # One', "One"),
 ]
 DOCUMENTATION = [
@@ -58,8 +63,8 @@ DOCUMENTATION = [
     ),
     (
         "rust",
-        "/// # One\n///\n/// ```\n/// qzx\n///\n/// qzx\n/// ```\n/// [`Qzx`] **a b**",
-        "One ¶ □ a b",
+        "/// # One\n///\n/// ```\n/// qzx\n///\n/// qzx\n/// ```\n/// [`Qzx`] **go on**",
+        "One ¶ □ go on",
     ),
     ("rust", "/// See [the guide](qzx) or [Qzx].", "See the guide or □."),
     ("go", "// One:\n//\n//\tqzx qzx qzx qzx\n//\n// Two", "One: ¶ Two"),
@@ -119,6 +124,24 @@ def test_prose_that_resembles_code_is_read(line):
 def test_identifiers_are_gaps():
     source = "# Call qzx(a, b), getQzx, QZX, qzx_a, a.qzx, utf8 or 'qzx' (see qzx())."
     assert read(source, "python") == "Call □, □, □, □, □, □ or □ (see □)."
+
+
+def test_a_lone_letter_is_a_variable():
+    assert read("# Take n bytes of a string S, as I did", "python") == (
+        "Take □ bytes of a string □, as I did"
+    )
+
+
+def test_expressions_are_gaps():
+    source = "# It is always true that qzx + 1 == qzx, for any pair (qzx, qzx) of qzx * here."
+    assert read(source, "python") == "It is always true that □, for any pair □ of □."
+
+
+def test_the_words_of_names_and_of_the_language_are_names():
+    prose = Prose("baseIteratee = max_line_width", format_for("a.py"))
+    words = ["iteratee", "maxlinewidth", "isinstance", "reprlib", "stmts", "base", "recieve", ""]
+    assert [word for word in words if prose.is_name(word)] == words[:5]
+    assert not Prose("stmt", format_for("a.md")).is_name("stmt")
 
 
 def test_names_follow_the_code():
