@@ -45,7 +45,7 @@ def train_standalone(
     if lm_only or reading != "prose":
         build_ngrams(documents, output, options, progress, reading=reading, held_out=held_documents)
     else:
-        from ngram_lsp.training.build import build_model
+        from ngram_lsp.training.standalone_model import build_model
 
         build_model(documents, output, options, progress, held_out=held_documents)
 

@@ -18,7 +18,7 @@ from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.personal import retraining, store, writers_text
 from ngram_lsp.personal.gain import hold_out
 from ngram_lsp.sources.streams import STDIN
-from ngram_lsp.training.build import build_model
+from ngram_lsp.training.standalone_model import build_model
 from tests.personal.support import counts, everything_stored, forget, train
 
 GERMAN = "Morgen fahren wir mit dem Zug ans Meer."
