@@ -31,3 +31,19 @@ def pack_strings(strings: "list[str] | tuple[str, ...]") -> Array:
 
 def unpack_strings(packed: Array) -> list[str]:
     return packed.tobytes().decode(errors="replace").split("\n")[:-1]
+
+
+def before(values: Array) -> Array:
+    """Each entry's predecessor; the first gets the last."""
+    return np.concatenate([values[-1:], values[:-1]])
+
+
+def after(values: Array) -> Array:
+    """Each entry's successor; the last gets the first."""
+    return np.concatenate([values[1:], values[:1]])
+
+
+def draw(weights: Floats, rng: "np.random.Generator") -> int:
+    """An index, each as likely as its weight."""
+    running = weights.cumsum()
+    return int(running.searchsorted(rng.random() * running[-1], "right"))

@@ -112,7 +112,8 @@ class Document:
                 alike[document.draft.models, document.preferences].append(checker)
         for checkers in alike.values():
             if len(checkers) > 1:
-                checkers[0].examine_together(checkers)
+                texts = [text for checker in checkers for text in checker._draft.paragraphs]
+                checkers[0].examine_together(checkers, Draft(checkers[0]._draft.models, texts))
 
     def issues(self) -> list[Issue]:
         """The findings that nothing silences and the writer has not ignored, in order."""

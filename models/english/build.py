@@ -24,7 +24,7 @@ from ngram_lsp.lm.vocabulary import Vocabulary
 from ngram_lsp.model import lexicon
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.models import Models
-from ngram_lsp.model.spelling.candidate_table import CONFUSIONS
+from ngram_lsp.model.spelling.speller import CONFUSIONS
 from ngram_lsp.training.build import with_sections
 from ngram_lsp.training.tables import Section, fit_weights, learn_tables
 from ngram_lsp.training.weighting import Genre, WeightedText

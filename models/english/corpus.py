@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import wordfreq
-from tables import _own_list as own_list
+from tables import own_list as own_list
 
 from ngram_lsp.arrays import Array, Bools, Floats, Ints, pack_strings
 from ngram_lsp.lm.vocabulary import Vocabulary

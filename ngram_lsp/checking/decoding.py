@@ -1,106 +1,128 @@
-"""From the odds of every repair to the few places worth underlining."""
+"""From the odds of every candidate to the few places worth underlining."""
 
+from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple, get_args
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Floats, bounds_of, ranges
-from ngram_lsp.checking.classifier import group_starts
-from ngram_lsp.checking.repairs import REMOVED, Kind
-from ngram_lsp.preferences import Code, Sensitivity
+from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of, ranges
+from ngram_lsp.checking.candidates import KINDS
+from ngram_lsp.checking.classifier import Thresholds
+from ngram_lsp.checking.edits import EditKind
+from ngram_lsp.model.spelling.candidate_table import NO_WORD
+from ngram_lsp.preferences import Code
 
-# The probability of a mistake from which each code is reported.
-THRESHOLDS: dict[Sensitivity, dict[Code, float]] = {
-    "low": {"misspelling": 0.3, "confused-word": 0.6, "improbable-phrase": 0.5},
-    "normal": {"misspelling": 0.03, "confused-word": 0.18, "improbable-phrase": 0.12},
-    "high": {"misspelling": 0.005, "confused-word": 0.05, "improbable-phrase": 0.05},
-}
-_FAINTEST_SHARE = 1e-3  # of the best repair's odds, to be offered beside it
-_CODES: tuple[Code, ...] = get_args(Code)
+T = TypeVar("T")
+
+_FAINTEST_SHARE = 1e-3  # of the best edit's odds, to be offered beside it
 
 
-class Verdict(NamedTuple):
+class Detection(NamedTuple):
     code: Code
     position: int
     span: range  # the tokens to underline
-    rows: list[int]  # the repairs of those tokens, likeliest first
-    chances: list[float]  # that each is what was meant
+    probability: float  # that they are wrong in this way
+    rows: list[int]  # the candidates for those tokens, likeliest first
+    confidences: list[float]  # that each is what was meant
 
 
-def decide(suspects: Array, odds: Floats, thresholds: dict[Code, float]) -> list[Verdict]:
-    """Of two verdicts that explain the same trouble, the stronger stands."""
-    if not len(suspects):
+def code_of(kind: EditKind, is_unlisted: bool) -> Code:
+    return "misspelling" if is_unlisted and kind.code == "confused-word" else kind.code
+
+
+def per_candidate(candidates: Array, of_code: Callable[[Code], T]) -> Array:
+    listed, unlisted = (
+        np.array([of_code(code_of(k, each)) for k in KINDS]) for each in (False, True)
+    )
+    kinds = candidates["kind"]
+    values: Array = np.where(candidates["is_unlisted"], unlisted[kinds], listed[kinds])
+    return values
+
+
+def replaces_one_word(candidates: Array) -> Bools:
+    has_one = (candidates["first"] != NO_WORD) & (candidates["second"] == NO_WORD)
+    replaces: Bools = has_one & (candidates["removes"] == 1)
+    return replaces
+
+
+def group_starts(positions: Ints) -> Ints:
+    """Where each run of equal positions starts."""
+    return np.flatnonzero(np.diff(positions, prepend=-1))
+
+
+def best_at_each(positions: Ints, values: Floats, size: int) -> Floats:
+    best = np.zeros(size)
+    np.maximum.at(best, positions, values)
+    return best
+
+
+def decode(candidates: Array, odds: Floats, thresholds: Thresholds) -> list[Detection]:
+    """The edits at a word compete with each other and with the typed text, whose odds are one."""
+    if not len(candidates):
         return []
-    starts = group_starts(suspects["position"])
-    at, kinds, is_unlisted = suspects["position"][starts], suspects["kind"], suspects["is_unlisted"]
+    starts = group_starts(candidates["position"])
+    sizes, at = np.diff(starts, append=len(odds)), candidates["position"][starts]
+    ranked = np.lexsort((-odds, candidates["position"]))
+    best, total = ranked[starts], np.add.reduceat(odds, starts)
 
-    def total(chosen: Array) -> Floats:
-        return np.add.reduceat(odds * chosen, starts)
+    # A word that is none is wrong whichever word was meant; a real word only if one clearly was.
+    is_misspelling = per_candidate(candidates, lambda code: code == "misspelling")
+    of_mistake = np.where(
+        is_misspelling[best], np.add.reduceat(odds * is_misspelling, starts), odds[best]
+    )
+    probability = of_mistake / (1 + total)
+    needed = per_candidate(candidates, lambda code: thresholds.get(code, 1))[best]
+    chosen = np.flatnonzero(probability > needed)
+    chosen = chosen[np.lexsort((-odds[best[chosen]], ~is_misspelling[best[chosen]]))]
 
     def beside(values: Floats, step: int) -> Floats:
         return np.where(np.roll(at, -step) == at + step, np.roll(values, -step), 0)
 
-    of_misspelling = total(is_unlisted)
-    of_confusion = total(~is_unlisted & (kinds < Kind.SWAP))
-    of_phrase = total(kinds >= Kind.SWAP)
-    listed = of_confusion + of_phrase
-    here = 1 + of_misspelling + listed
-    # A muddle's evidence is spread over the repairs of several words.
-    around = listed + beside(listed, -1) + beside(listed, 1)
-    overlapping, following = beside(total(REMOVED[kinds] == 2), -1), beside(here - 1, 1)
+    # Edits that touch the same words explain the same trouble, so they are rivals too.
+    span_starts, span_stops = candidates["span_start"], candidates["span_stop"]
+    reaching_on = np.add.reduceat(odds * (span_stops > 1), starts)
+    rivals = 1 + total + np.where(span_starts[best] < 0, beside(total, -1), beside(reaching_on, -1))
+    rivals += beside(total, 1) * (span_stops[best] > 1)
 
-    is_misspelt = of_misspelling > thresholds["misspelling"] * here
-    is_wrong = is_misspelt | (of_confusion > thresholds["confused-word"] * here)
-    is_odd = (around > thresholds["improbable-phrase"] * (1 + around)) & (listed > of_misspelling)
-    chosen = np.flatnonzero(is_wrong | is_odd)
-    strongest = np.maximum.reduceat(odds, starts)[chosen]
-    chosen = chosen[np.lexsort((-strongest, ~is_misspelt[chosen]))]
-
-    # Each chosen group's repairs, likeliest first, with a wrong word's before any phrase's.
-    sizes = np.diff(starts, append=len(odds))[chosen]
-    rows, owner = ranges(starts[chosen], sizes), np.repeat(np.arange(len(chosen)), sizes)
-    is_phrase = kinds[rows] >= Kind.SWAP
-    order = np.lexsort((-odds[rows], is_phrase & is_wrong[chosen][owner], owner))
-    rows, is_phrase = rows[order], is_phrase[order]
-    leads = bounds_of(sizes)[:-1]
-    best, span_starts, span_stops = rows[leads], suspects["span_start"], suspects["span_stop"]
-    is_offered = (odds[rows] > _FAINTEST_SHARE * odds[best][owner]) & (
-        is_phrase == is_phrase[leads][owner]
-    )
+    rows = ranked[ranges(starts[chosen], sizes[chosen])]
+    owners = np.repeat(chosen, sizes[chosen])
+    is_offered = odds[rows] > _FAINTEST_SHARE * odds[best[owners]]
     for column in span_starts, span_stops:
-        is_offered &= column[rows] == column[best][owner]
+        is_offered &= column[rows] == column[best[owners]]
+    cuts = bounds_of(is_offered.astype(np.int64))[bounds_of(sizes[chosen])].tolist()
+    offered, confidences = rows[is_offered].tolist(), (odds[rows] / rivals[owners])[is_offered]
 
-    is_wide = span_stops[best] - span_starts[best] > 1
-    of_word = (here + overlapping)[chosen] + following[chosen] * is_wide
-    rivals = np.where(is_wrong[chosen], of_word, (1 + around + of_misspelling)[chosen])
-    offered, chances = rows[is_offered].tolist(), (odds[rows] / rivals[owner])[is_offered].tolist()
-    cuts = owner[is_offered].searchsorted(np.arange(len(chosen) + 1)).tolist()
-    codes = np.where(is_wrong[chosen], ~is_unlisted[best], 2)
-    places = np.column_stack([codes, at[chosen], span_starts[best], span_stops[best]]).tolist()
-
-    verdicts, taken = [], _Taken()
-    for (code, position, start, stop), (first, last) in zip(places, pairwise(cuts), strict=True):
+    leaders = candidates.take(best[chosen])
+    fields = ("kind", "is_unlisted", "position", "span_start", "span_stop")
+    detections, claims = [], _Claims()
+    for (kind, is_unlisted, position, start, stop), is_word, chance, (first, last) in zip(
+        leaders[list(fields)].tolist(),
+        (replaces_one_word(leaders) | leaders["is_unlisted"]).tolist(),
+        probability[chosen].tolist(),
+        pairwise(cuts),
+        strict=True,
+    ):
         span = range(position + start, position + stop)
-        if taken.claim(span, _CODES[code]):
-            offers = offered[first:last], chances[first:last]
-            verdicts.append(Verdict(_CODES[code], position, span, *offers))
-    return verdicts
+        if claims.claim(span, is_word):
+            offers = offered[first:last], confidences[first:last].tolist()
+            detections.append(
+                Detection(code_of(KINDS[kind], is_unlisted), position, span, chance, *offers)
+            )
+    return detections
 
 
-class _Taken:
-    """Wrong words may stand side by side; a phrase accounts for its neighbours too."""
+class _Claims:
+    """Wrong words may stand side by side; any other edit accounts for its neighbours too."""
 
     def __init__(self) -> None:
         self._underlined: set[int] = set()
-        self._beside_phrases: set[int] = set()
+        self._accounted_for: set[int] = set()
 
-    def claim(self, span: range, code: Code) -> bool:
-        is_phrase = code == "improbable-phrase"
-        reach = range(span.start - is_phrase, span.stop + is_phrase)
-        if not self._underlined.isdisjoint(reach) or not self._beside_phrases.isdisjoint(span):
+    def claim(self, span: range, is_word: bool) -> bool:
+        reach = span if is_word else range(span.start - 1, span.stop + 1)
+        if not self._underlined.isdisjoint(reach) or not self._accounted_for.isdisjoint(span):
             return False
         self._underlined.update(span)
-        if is_phrase:
-            self._beside_phrases.update(reach)
+        self._accounted_for.update(reach)
         return True

@@ -9,16 +9,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from ngram_lsp.arrays import Array, Bools, Floats, Ints
-from ngram_lsp.checking.evidence import Windows
-from ngram_lsp.checking.repairs import Kind, bigram_gain, from_table
-from ngram_lsp.checking.scorers import scorers
+from ngram_lsp.checking.candidates import bigram_gain
+from ngram_lsp.checking.edits import Edits
+from ngram_lsp.checking.features.in_passage import Windows
 from ngram_lsp.model.adamw import Batch, fit_network
-from ngram_lsp.model.cloze import Contrast
 from ngram_lsp.model.lexicon import LISTED, NAME
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import speller
-from ngram_lsp.model.spelling.candidate_table import OBSERVED_STEP, CandidateTable
-from ngram_lsp.model.spelling.speller import NO_WORD, Speller
+from ngram_lsp.model.spelling.candidate_table import NO_WORD, CandidateTable
+from ngram_lsp.model.spelling.speller import OBSERVED_STEP
 
 _SURE, _POSSIBLE = 2.4, 1.2  # log10 gains: to count a place, and to share in the count
 _STRETCH, _MARGIN = 200_000, 5  # tokens
@@ -30,8 +29,8 @@ _PAIRS_AT_ONCE = 4096
 
 def learn_confusions(models: Models, unedited: Ints, edited: Ints) -> dict[str, Array]:
     """For each row of the candidate table, log10 of its rate over the error model's guess."""
-    table = CandidateTable.from_arrays(models.part(Speller).arrays)
-    typed, rows = table.rows(np.arange(models.base_size))
+    table = models.speller.table
+    typed, rows = table.pairs()
     guess = speller.channel_log10(table.log10(rows), table.traits)
     lexicon = models.lexicon
     is_real = lexicon.has(LISTED) & ~lexicon.has(NAME)
@@ -75,24 +74,27 @@ def _doubtful_places(
 def _gains(
     models: Models, table: CandidateTable, ids: Ints, is_plain: Bools
 ) -> Iterator[tuple[Ints, Ints, Floats]]:
-    words, classes = models.part(scorers)
-    contrast, counts = models.part(Contrast.of), models.part(Speller).log10_counts
+    scorers, counts = models.scorers, models.speller.log10_counts
     for first in range(0, len(ids), _STRETCH):
         some = ids[first : first + _STRETCH]
         at = _MARGIN + np.flatnonzero(is_plain[some[_MARGIN:-_MARGIN]])
-        repairs, rows = from_table(table, some[at], at, Kind.REPLACE), table.rows(some[at])[1]
-        for scorer in classes, words:
-            typed = scorer.after(np.roll(some, 1), some)
-            kept = (bigram_gain(scorer, some, typed, repairs) > 0) & (repairs.second == NO_WORD)
-            repairs, rows = repairs.select(kept), rows[kept]
-        windows = Windows(some, repairs)
-        gains = [next(windows.compare(each, each.in_context(some))) for each in (words, classes)]
-        gain = (gains[0] + gains[1]) / 2
-        if contrast:
-            pair = some[repairs.position], repairs.first
-            of_typed, of_meant = contrast.suitability(some, repairs.position, pair)
-            gain = (gain + of_meant - of_typed + counts[pair[1]] - counts[pair[0]]) / 2
-        yield first + repairs.position, rows, gain
+        edits, rows = Edits.from_table(table, some[at], at), table.rows(some[at])[1]
+        for scorer in scorers.classes, scorers.words:
+            kept = np.flatnonzero((bigram_gain(scorer, some, edits) > 0) & (edits.adds == 1))
+            edits, rows = edits.select(kept), rows[kept]
+        windows = Windows(some, edits)
+        gain = np.mean(
+            [
+                (windows.edited(each).log10 - windows.typed(each, each.in_context(some)).log10)
+                for each in scorers
+            ],
+            axis=0,
+        ).sum(axis=1)
+        if cloze := models.cloze:
+            typed, meant, is_filled = some[edits.position], edits.first, edits.removes == 1
+            of_typed, of_meant = cloze.suitability(some, edits.position, is_filled, (typed, meant))
+            gain = (gain + of_meant - of_typed + counts[meant] - counts[typed]) / 2
+        yield first + edits.position, rows, gain
 
 
 def _shares(places: Ints, rows: Ints, gains: Floats, rates: Floats) -> Floats:
@@ -103,7 +105,7 @@ def _shares(places: Ints, rows: Ints, gains: Floats, rates: Floats) -> Floats:
 def _features(
     models: Models, typed: Ints, table: CandidateTable, rows: Ints, guess: Floats
 ) -> Floats:
-    words, counts = models.base.vocabulary.words, models.part(Speller).log10_counts
+    words, counts = models.base.vocabulary.words, models.speller.log10_counts
     meant, traits = table.first[rows], table.traits[rows]
     lengths = np.array([len(word) for word in words])
     initials = np.array([ord(word[0]) for word in words])
@@ -121,6 +123,12 @@ def _features(
     return np.array(columns, np.float32).T
 
 
+def poisson_gradient(log_ratios: Floats, expected: Floats, observed: Floats) -> Floats:
+    """Of minus the log likelihood of the counts, when each mean is `expected` times its ratio."""
+    gradient: Floats = expected * np.exp(log_ratios.clip(max=8)) - observed
+    return gradient
+
+
 def _typical_rates(features: Floats, slips: Floats, uses: Ints) -> Floats:
     """By Poisson regression, drawing most the pairs that had most chances to be confused."""
     weights = np.sqrt(uses)
@@ -130,8 +138,8 @@ def _typical_rates(features: Floats, slips: Floats, uses: Ints) -> Floats:
         rows = running.searchsorted(rng.random(_PAIRS_AT_ONCE) * running[-1], "right")
 
         def gradient(outputs: Floats) -> Floats:
-            excess = overall * uses[rows] * np.exp(outputs[:, 0].clip(max=8)) - slips[rows]
-            slopes: Floats = excess / weights[rows]
+            slopes = poisson_gradient(outputs[:, 0], overall * uses[rows], slips[rows])
+            slopes /= weights[rows]
             return slopes[:, None]
 
         return features[rows], gradient

@@ -1,48 +1,76 @@
-"""Findings that a setting asks for outright: another dialect's spellings, and unlikely words."""
+"""Findings that need no classifier: another dialect's spellings, and plainly unlikely words."""
 
 import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, Ints
-from ngram_lsp.checking.decoding import Verdict
+from ngram_lsp.arrays import Bools, Ints, before
+from ngram_lsp.checking.decoding import Detection
 from ngram_lsp.checking.finding import Finding
-from ngram_lsp.checking.messages import Wording, in_figures
+from ngram_lsp.checking.site import Site
+from ngram_lsp.checking.usage import Usage
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.language_detection import foreign_tokens
-from ngram_lsp.model.lexicon import WORD, Shape
-from ngram_lsp.preferences import Dialect, Preferences
+from ngram_lsp.model.lexicon import DIALECTS, WORD, Shape
+from ngram_lsp.preferences import Code, Dialect, Preferences
 
 _DIALECT_NAMES: dict[Dialect, str] = {"us": "US", "uk": "UK", "oxford": "Oxford"}
+_FEWEST_USES, _MAJORITY = 2, 2  # of a dialect's spellings; times as many as the others
 
 
 def by_rule(
-    draft: Draft,
+    usage: Usage,
     preferences: Preferences,
     accepted: frozenset[str],
-    verdicts: Sequence[Verdict],
+    detections: Sequence[Detection],
     bounds: Ints,
-    wording: Wording,
 ) -> Iterator[Finding]:
-    """None of them overlaps a verdict."""
-    if preferences.dialect == "any" and not preferences.highlight_below:
+    """None of them overlaps a detection."""
+    draft = usage.draft
+    is_chosen = preferences.dialect != "any"
+    dialect = preferences.dialect if is_chosen else _prevailing_dialect(usage)
+    wrong, _ = draft.models.lexicon.respellings(dialect)
+    wrong = wrong[usage.in_draft(wrong) > 0]
+    if not len(wrong) and not preferences.highlight_below:
         return
     is_free = ~foreign_tokens(draft, draft.ids, draft.shapes, bounds)
     is_free &= ~np.isin(draft.ids, [draft.id(word) for word in accepted])
-    for verdict in verdicts:
-        is_free[verdict.span.start : verdict.span.stop] = False
+    for detection in detections:
+        is_free[detection.span.start : detection.span.stop] = False
     # With capitals inside a sentence it is a name, as in the Labor Party or Pearl Harbor.
-    is_plain = (draft.shapes == Shape.LOWER) | (np.roll(draft.ids, 1) == START_ID)
-    wrong, _ = draft.models.lexicon.respellings(preferences.dialect)
-    misspelt = np.isin(draft.ids, wrong) & is_free & is_plain
+    is_plain = (draft.shapes == Shape.LOWER) | (before(draft.ids) == START_ID)
+    misspelt, apostrophe = np.isin(draft.ids, wrong) & is_free & is_plain, draft.apostrophe
     for token in np.flatnonzero(misspelt).tolist():
-        typed, right = draft.written(token), wording.cased(int(draft.ids[token]), token)
-        message = f'The {_DIALECT_NAMES[preferences.dialect]} spelling of "{typed}" is "{right}".'
-        yield Finding(*_span(draft, token, token), "misspelling", message, (right,), 1.0)
+        words = (int(draft.ids[token]),)
+        site = Site(draft, token, range(token, token + 1), words, dialect, apostrophe)
+        typed, right = site.written(), site.new_words()
+        message = f'The {_DIALECT_NAMES[dialect]} spelling of "{typed}" is "{right}".'
+        code: Code = "misspelling" if is_chosen else "consistency"
+        if not is_chosen:
+            message += " Most of this document is spelt that way."
+        yield Finding(*_span(draft, token, token), code, message, (right,), 1.0, "dialect")
     if preferences.highlight_below:
         yield from _highlights(draft, preferences.highlight_below, is_free & ~misspelt)
+
+
+def _prevailing_dialect(usage: Usage) -> Dialect:
+    """The one that the draft breaks least, if it clearly follows it; otherwise "any"."""
+    lexicon = usage.draft.models.lexicon
+    breaches = {each: usage.in_draft(lexicon.respellings(each)[0]).sum() for each in DIALECTS}
+    dialect = min(DIALECTS, key=breaches.__getitem__)
+    rivals = ["uk", "oxford"] if dialect == "us" else ["us"]
+    observances = min(breaches[each] for each in DIALECTS if each in rivals)
+    return dialect if observances >= max(_FEWEST_USES, _MAJORITY * breaches[dialect]) else "any"
+
+
+def in_figures(log10: float) -> str:
+    """A ratio to one significant figure."""
+    if log10 >= 6:
+        return "over a million"
+    ratio = max(10**log10, 1)
+    return f"about {round(ratio, -int(math.log10(ratio))):,.0f}"
 
 
 def _highlights(draft: Draft, probability: float, eligible: Bools) -> Iterator[Finding]:

@@ -7,7 +7,6 @@ from ngram_lsp.markers import START_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import LISTED, NAME, WORD, Shape
 from ngram_lsp.model.models import Models
-from ngram_lsp.model.spelling.speller import Speller
 from ngram_lsp.text.tokens import is_word
 
 # Each word adds to the log odds that its passage is foreign, by its rate in the model's text.
@@ -37,19 +36,19 @@ def _totals(log_odds: Floats, bounds: Ints) -> Floats:
 
 
 def _log_odds(draft: Draft, ids: Ints, shapes: Ints) -> Floats:
-    log_odds = draft.models.part(_log_odds_by_word).take(ids, mode="clip")
+    log_odds = draft.models.foreign_log_odds.take(ids, mode="clip")
     # Names are no evidence either way, and nor are this language's own typos.
     log_odds[(shapes != Shape.LOWER) & (log_odds > 0)] = 0
     strange = np.flatnonzero(log_odds == _UNLISTED)
     words, places = np.unique(ids[strange], return_inverse=True)
-    speller = draft.models.part(Speller)
+    speller = draft.models.speller
     keys = map(draft.word, words.tolist())
     counted = [is_word(key) and not speller.is_well_known_typo(key) for key in keys]
     log_odds[strange] *= np.array(counted, bool)[places]
     return log_odds
 
 
-def _log_odds_by_word(models: Models) -> Floats:
+def log_odds_by_word(models: Models) -> Floats:
     """The last entry is for words that no model knows."""
     lexicon = models.lexicon
     log_odds = np.full(models.size + 1, _UNLISTED, np.float32)

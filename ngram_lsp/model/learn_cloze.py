@@ -1,6 +1,7 @@
-"""Training the contrast model: at each word of the text, to prefer it to those mistaken for it."""
+"""Training the cloze model: at each word of the text, to prefer it to those mistaken for it."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -8,12 +9,13 @@ from scipy.special import expit
 
 from ngram_lsp.arrays import Array, Floats, Ints
 from ngram_lsp.lm.options import Progress
+from ngram_lsp.markers import START_ID
 from ngram_lsp.model.adamw import AdamW
-from ngram_lsp.model.cloze import REACH, SECTION, surroundings
+from ngram_lsp.model.cloze import BLANK, REACH, SECTION, surroundings
 from ngram_lsp.model.lexicon import LISTED, WORD
 from ngram_lsp.model.models import Models
-from ngram_lsp.model.spelling.candidate_table import CandidateTable
-from ngram_lsp.model.spelling.speller import NO_WORD, Speller, channel_log10
+from ngram_lsp.model.spelling.candidate_table import NO_WORD
+from ngram_lsp.model.spelling.speller import channel_log10
 
 TELLING_APART = "Learning to tell near words apart"
 _OWN_VECTORS = 16_000  # the commonest words; a vector is the sum of a word's own and its class's
@@ -22,12 +24,13 @@ _BATCH = 1024
 _RIVALS, _STRANGERS = 3, 1  # drawn for each example: near words, and words from elsewhere
 _BATCHES_AT_ONCE = 200
 _VECTOR_RATE = 0.25
+_GAP_SHARE, _GAP_LOG10 = 0.15, -0.7  # of the examples; and as a mistake's rate
 
 
-def learn_contrast(
-    models: Models, class_of: Ints, ids: Ints, examples: int, progress: Progress
-) -> dict[str, Array]:
-    rng, counts = np.random.default_rng(0), models.lexicon.counts
+def learn_cloze(models: Models, ids: Ints, examples: int, progress: Progress) -> dict[str, Array]:
+    assert models.classes
+    rng, class_of = np.random.default_rng(0), models.classes.of_word
+    counts = np.bincount(ids, minlength=models.base_size)
     commonest = np.argsort(counts, kind="stable")[::-1][:_OWN_VECTORS]
     classes = int(class_of.max()) + 1
     rows = class_of.astype(np.int32)
@@ -35,28 +38,24 @@ def learn_contrast(
     class_of_row = np.concatenate([np.arange(classes), class_of[commonest]])
     as_context = _Vectors(class_of_row, _CONTEXT_SIZE, rng)
     as_choice = _Vectors(class_of_row, _CHOICE_SIZE, rng)
-    rivals, steps = _Rivals(models), examples // _BATCH
+    rivals, steps = _Rivals(models, counts), examples // _BATCH
     descent = AdamW([2 * REACH * _CONTEXT_SIZE, _HIDDEN_SIZE, _CHOICE_SIZE], steps, 2e-3, 0.01)
 
     for step in range(steps):
         if step % _BATCHES_AT_ONCE == 0:
             progress(TELLING_APART, step / steps)
-            positions = rivals.draw_positions(ids, _BATCHES_AT_ONCE * _BATCH, rng)
-        batch, positions = positions[:_BATCH], positions[_BATCH:]
-        words, head_start = rivals.draw(ids[batch], rng)
-        context, choices = rows[surroundings(ids, batch)], rows[words]
+            blanks = rivals.draw_blanks(ids, _BATCHES_AT_ONCE * _BATCH, rng)
+        (positions, right), blanks = blanks[:, :_BATCH], blanks[:, _BATCH:]
+        words, head_start = rivals.draw(right, rng)
+        context, choices = rows[surroundings(ids, positions, right != BLANK)], rows[words]
         layers = descent.network.activations(as_context[context].reshape(_BATCH, -1))
-        vectors, wanted = as_choice[choices], layers[-1]
-        scores = np.einsum("bkd,bd->bk", vectors, wanted)
-        # Each rival meets the right word, in column 0, in a logistic contest of its own.
-        slopes = np.empty_like(scores)
-        slopes[:, 1:] = expit(scores[:, 1:] - scores[:, :1] + head_start) / _BATCH
-        slopes[:, 0] = -slopes[:, 1:].sum(axis=1)
-        inner = descent.step(layers, np.einsum("bk,bkd->bd", slopes, vectors))
+        of_wanted, of_vectors = contest_gradients(layers[-1], as_choice[choices], head_start)
+        inner = descent.step(layers, of_wanted)
         as_context.step(context, inner @ descent.network.weights[0].T, descent.schedule)
-        as_choice.step(choices, slopes[:, :, None] * wanted[:, None], descent.schedule)
+        as_choice.step(choices, of_vectors, descent.schedule)
 
-    as_choice.centre(rows[ids[rivals.draw_positions(ids, 100 * _BATCH, rng)]])
+    _, typical = rivals.draw_blanks(ids, 100 * _BATCH, rng)
+    as_choice.centre(rows[typical])
     network = descent.network
     (context_codes, context_step), (choice_codes, choice_step) = (
         as_context.coded(),
@@ -71,6 +70,15 @@ def learn_contrast(
         "as_choice": choice_codes,
     }
     return stored | network.to_arrays(SECTION)
+
+
+def contest_gradients(wanted: Floats, vectors: Floats, head_start: Floats) -> tuple[Floats, Floats]:
+    """Of the mean logistic loss, when the first of each row's vectors meets each of the others."""
+    scores = (vectors @ wanted[..., None])[..., 0]
+    slopes = np.empty_like(scores)
+    slopes[:, 1:] = expit(scores[:, 1:] - scores[:, :1] + head_start) / len(scores)
+    slopes[:, 0] = -slopes[:, 1:].sum(axis=1)
+    return (slopes[:, None] @ vectors)[:, 0], slopes[:, :, None] * wanted[:, None]
 
 
 class _Vectors:
@@ -107,33 +115,52 @@ class _Vectors:
         return np.rint(vectors / step).astype(np.int8), step
 
 
+def _confused_pairs(models: Models) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """Words typed, words meant, and log10 of how readily."""
+    table = models.speller.table
+    typed, rows = table.pairs()
+    usable = (table.second == NO_WORD) & models.lexicon.has(LISTED)[typed]
+    yield typed[usable], table.first[usable], channel_log10(table.log10(rows), table.traits)[usable]
+    if grammar := models.grammar:
+        for table in grammar.inflections, grammar.function_words, grammar.near_synonyms:
+            typed, rows = table.pairs()
+            yield typed, table.first, table.log10(rows)
+        omissible = np.union1d(grammar.missing_words, grammar.extra_words)
+        yield np.full(len(omissible), BLANK), omissible, np.full(len(omissible), _GAP_LOG10)
+
+
 class _Rivals:
     """Pairs of near words, each drawn equally often from either side."""
 
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: Models, counts: Ints) -> None:
         lexicon, size = models.lexicon, models.base_size
-        table = CandidateTable.from_arrays(models.part(Speller).arrays)
-        typed, rows = table.rows(np.arange(size))
-        meant, self._counts = table.first[rows], lexicon.counts + 0.5
-        usable = (table.second[rows] == NO_WORD) & lexicon.has(LISTED)[typed]
+        self._counts = counts + 0.5
+        self._counts[BLANK] = counts.sum()  # there is a gap before every token
+        typed, meant, log10 = map(np.concatenate, zip(*_confused_pairs(models), strict=True))
         # A pair gets examples as far as it is confused, and as far as its rarer word supplies them.
-        weights = 10 ** (0.35 * channel_log10(table.log10(rows), table.traits[rows]))
-        weights = weights * np.minimum(self._counts[typed], self._counts[meant]) ** 0.85
-        pairs = sparse.csr_array((weights[usable], (typed[usable], meant[usable])), (size, size))
+        weights = (
+            10 ** (0.35 * log10) * np.minimum(self._counts[typed], self._counts[meant]) ** 0.85
+        )
+        pairs = sparse.csr_array((weights, (typed, meant)), (size, size))
         self._pairs = pairs.maximum(pairs.T) + sparse.eye_array(size, format="csr") * 1e-3
         self._running = np.append(0, self._pairs.data.cumsum())
         shares = (self._pairs.sum(axis=1) + 0.05 * self._counts**0.85) / self._counts
-        self._keep = shares / np.quantile(shares[lexicon.counts > 0], 0.9) * lexicon.has(WORD)
-        self._keep = np.minimum(self._keep, 1)
+        self._keep = np.minimum(shares / np.quantile(shares[counts > 0], 0.9), 1) * lexicon.has(
+            WORD
+        )
+        self._keep[BLANK] = _GAP_SHARE * (self._keep @ counts) / counts.sum()
         self._log_drawn = np.log(self._keep * self._counts + 1e-9)
         self._log_per_pair = self._log_drawn - np.log(self._pairs.sum(axis=1))
 
-    def draw_positions(self, ids: Ints, count: int, rng: np.random.Generator) -> Ints:
-        kept: Ints = np.zeros(0, np.int64)
-        while len(kept) < count:
+    def draw_blanks(self, ids: Ints, count: int, rng: np.random.Generator) -> Ints:
+        """A row of positions, and one of the right words: `BLANK` for the gap before a token."""
+        kept: Ints = np.zeros((2, 0), np.int64)
+        while kept.shape[1] < count:
             tried = rng.integers(len(ids), size=count)
-            kept = np.append(kept, tried[rng.random(count) < self._keep[ids[tried]]])
-        return kept[:count]
+            words = np.where(rng.random(count) < 0.5, ids[tried], BLANK)
+            is_kept = (rng.random(count) < self._keep[words]) & (ids[tried] != START_ID)
+            kept = np.hstack([kept, np.array([tried, words])[:, is_kept]])
+        return kept[:, :count]
 
     def draw(self, words: Ints, rng: np.random.Generator) -> tuple[Ints, Floats]:
         """Rows of the right word and its rivals; and each rival's log odds before any context."""

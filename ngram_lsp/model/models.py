@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from ngram_lsp.arrays import Ints
+from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.lm.model import Model
 from ngram_lsp.markers import RESERVED, UNKNOWN_ID
 from ngram_lsp.model.classes import ClassModel
+from ngram_lsp.model.cloze import ClozeModel
+from ngram_lsp.model.grammar import Grammar
 from ngram_lsp.model.lexicon import Lexicon
+from ngram_lsp.model.ngram_scorers import Scorers
 
 if TYPE_CHECKING:
-    from ngram_lsp.model.cloze import Contrast
     from ngram_lsp.model.spelling.speller import Speller
 
 T = TypeVar("T")
@@ -90,10 +92,22 @@ class Models:
         return Speller(self)
 
     @cached_property
-    def cloze(self) -> "Contrast | None":
-        from ngram_lsp.model.cloze import Contrast
+    def cloze(self) -> ClozeModel | None:
+        return ClozeModel.of(self.base)
 
-        return Contrast.of(self)
+    @cached_property
+    def grammar(self) -> Grammar | None:
+        return Grammar.of(self.base)
+
+    @cached_property
+    def scorers(self) -> Scorers:
+        return Scorers.of(self.base.table, self.classes)
+
+    @cached_property
+    def foreign_log_odds(self) -> Floats:
+        from ngram_lsp.model.language_detection import log_odds_by_word
+
+        return log_odds_by_word(self)
 
     def part(self, make: Callable[["Models"], T]) -> T:
         """`make(self)`, made on first use and then shared by every draft."""

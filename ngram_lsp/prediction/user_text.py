@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.arrays import Ints
 from ngram_lsp.model.models import Models
 from ngram_lsp.prediction.followers import Followers, in_table, merged
 from ngram_lsp.prediction.word_rates import WordRates, rates_of, sums

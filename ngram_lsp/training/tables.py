@@ -8,20 +8,21 @@ import numpy as np
 
 from ngram_lsp.arrays import Array, Ints
 from ngram_lsp.checking import classifier
-from ngram_lsp.checking.fit_classifier import fit_checker
+from ngram_lsp.checking.fit_classifier import fit_classifier
 from ngram_lsp.lm.file import Sections
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress
-from ngram_lsp.model import classes, cloze, feedforward, topics
+from ngram_lsp.model import classes, cloze, feedforward, grammar, topics
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.learn_classes import learn_classes
-from ngram_lsp.model.learn_cloze import TELLING_APART, learn_contrast
+from ngram_lsp.model.learn_cloze import TELLING_APART, learn_cloze
 from ngram_lsp.model.learn_feedforward import LONGER_CONTEXTS, learn_feedforward
+from ngram_lsp.model.learn_grammar import learn_grammar
 from ngram_lsp.model.learn_topics import learn_topics
 from ngram_lsp.model.lexicon import WORD
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import letters, speller
-from ngram_lsp.model.spelling.learn_spelling import NEAR_WORDS, learn_shapes, learn_spelling
+from ngram_lsp.model.spelling.learn_spelling import NEAR_WORDS, learn_letters, learn_spelling
 from ngram_lsp.prediction import weights as mixture
 from ngram_lsp.prediction.fit_mixture import Source, fit_mixture
 from ngram_lsp.training.build import personal_in_memory
@@ -70,7 +71,12 @@ def learn_tables(
     )
     class_of = learned[classes.SECTION]["of_word"]
     learn(topics.SECTION, "Learning topics", lambda: learn_topics(ids(), lexicon.has(WORD)))
-    learn(letters.SECTION, "Learning the shapes of words", lambda: learn_shapes(so_far()))
+    if facts := language.grammar:
+        vocabulary = model.vocabulary
+        learn(
+            grammar.SECTION, "Learning grammar", lambda: learn_grammar(vocabulary, facts, edited())
+        )
+    learn(letters.SECTION, "Learning the shapes of words", lambda: learn_letters(so_far()))
     learn(speller.SECTION, NEAR_WORDS, lambda: learn_spelling(so_far(), language, progress))
     if text.tokens >= _NETWORK_TOKENS:
         vectors, examples = learned.get(topics.SECTION), min(text.tokens, _MOST_EXAMPLES)
@@ -82,7 +88,7 @@ def learn_tables(
         learn(
             cloze.SECTION,
             TELLING_APART,
-            lambda: learn_contrast(so_far(), class_of, edited(), text.tokens // 3, progress),
+            lambda: learn_cloze(so_far(), edited(), text.tokens // 3, progress),
         )
     return learned
 
@@ -105,7 +111,7 @@ def fit_weights(
     keep: Keep = _afresh,
 ) -> Sections:
     """From sources that the model has not read. The checker takes its text to be free of slips."""
-    checker = keep(classifier.SECTION, lambda: fit_checker(model, edited, Language(), progress))
+    checker = keep(classifier.SECTION, lambda: fit_classifier(model, edited, progress))
     progress("Fitting the mixture", 0.0)
     sources, learn_personal = [*edited, *unedited], partial(personal_in_memory, model)
     of_mixture = keep(mixture.SECTION, lambda: fit_mixture(model, sources, learn_personal))

@@ -47,7 +47,7 @@ def test_small_steps_and_joint_examination_find_the_same(english):
     assert without_confidence(stepped.findings()) == without_confidence(whole)
 
     together = [Checker(Draft(english, [text])) for text in SENTENCES]
-    Checker.examine_together(together)
+    Checker.examine_together(together, Draft(english, SENTENCES))
     apart = [Checker(Draft(english, [text])) for text in SENTENCES]
     for one, other in zip(together, apart, strict=True):
         assert without_confidence(one.findings()) == without_confidence(other.findings())

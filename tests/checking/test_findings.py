@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ngram_lsp.checking.messages import in_figures
+from ngram_lsp.checking.rules import in_figures
 from ngram_lsp.model.models import Models
 from ngram_lsp.training.build import personal_in_memory
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from ngram_lsp.model.spelling.error_model import DROP, SWAP, slips
+from ngram_lsp.model.spelling.error_model import DROP, SWAP, edit_operations
 from ngram_lsp.model.spelling.index import LetterIndex, index_of, look_up
 from ngram_lsp.model.spelling.learn_error_model import estimate_errors
 
@@ -12,12 +12,12 @@ words = st.text("abcé'", min_size=1, max_size=7)
 
 @given(words, words)
 def test_there_are_as_many_slips_as_the_words_are_apart(meant, typed):
-    assert len(list(slips(meant, typed))) == OSA.distance(meant, typed)
+    assert len(list(edit_operations(meant, typed))) == OSA.distance(meant, typed)
 
 
 def test_slips_name_their_letters_and_neighbours():
-    assert list(slips("receive", "recieve")) == [(SWAP, "e", "i", "c", "v")]
-    assert list(slips("common", "comon")) == [(DROP, "m", "^", "m", "o")]
+    assert list(edit_operations("receive", "recieve")) == [(SWAP, "e", "i", "c", "v")]
+    assert list(edit_operations("common", "comon")) == [(DROP, "m", "^", "m", "o")]
 
 
 @given(st.lists(words, unique=True), words, st.integers(1, 3))

@@ -70,6 +70,8 @@ def test_the_window_model_learns_which_word_of_a_class_suits(monkeypatch):
     opening = np.random.default_rng(0).integers(3, 6, 2000)
     ids = np.column_stack([0 * opening, opening, 0 * opening + 2, opening + 3]).ravel()
     classes = np.array([0, 1, 2, 3, 3, 3, 4, 4, 4])
-    model = window_model(learn_feedforward(ids, classes, np.bincount(ids), None, 120_000, no_progress))
+    model = window_model(
+        learn_feedforward(ids, classes, np.bincount(ids), None, 120_000, no_progress)
+    )
     _, leans = model.predict(ids[:399], 100)
     assert (leans[3::4, model.row_of[6:]].argmax(axis=1) + 6 == ids[303:400:4]).all()

@@ -122,7 +122,9 @@ def test_eval_measures_next_word_accuracy(run):
 
 def test_compare_agrees_with_training_each_model_and_draws_them(run):
     Path("new.txt").write_text("The cat boiled. A kettle slept.")
-    results = run("compare kettle.txt --held-out new.txt --order 3 --min-count 1 --svg plot.svg --json")
+    results = run(
+        "compare kettle.txt --held-out new.txt --order 3 --min-count 1 --svg plot.svg --json"
+    )
     assert len(results) == 3 * len(SMOOTHINGS)
     for each in results[4::3]:
         model = train(KETTLE, order=each["order"], smoothing=each["smoothing"])

@@ -1,18 +1,21 @@
-"""Candidates for many words at once, from a table made at training time where it has them."""
+"""What each of many words may have been typed for, as columns."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of, ranges
-from ngram_lsp.lm.model import Model
-from ngram_lsp.model.lexicon import LISTED, WORD, Lexicon
-from ngram_lsp.model.spelling.speller import Candidate
+from ngram_lsp.arrays import Array, Floats, Ints, bounds_of, ranges
 
-CONFUSIONS = "confusions"  # a section with a correction for each row, from real writers' slips
-OBSERVED_STEP = 0.05
+NO_WORD = -1
 _LOG10_STEP = -0.05
+
+
+class Candidate(NamedTuple):
+    first: int
+    second: int  # `NO_WORD` unless two words were meant
+    log10: float  # P(what was typed | these words), by the error model
+    traits: int
 
 
 class CandidateTable(NamedTuple):
@@ -43,23 +46,16 @@ class CandidateTable(NamedTuple):
         sizes = self.bounds[entries + 1] - starts
         return np.repeat(np.arange(len(entries)), sizes), ranges(starts, sizes)
 
+    def pairs(self) -> tuple[Ints, Ints]:
+        """The same for all the entries."""
+        return self.rows(np.arange(len(self.bounds) - 1))
+
     def log10(self, rows: Ints) -> Floats:
         return self.steps[rows] * np.float32(_LOG10_STEP)
 
-    def to_arrays(self) -> dict[str, Array]:
-        return {f"table.{name}": column for name, column in self._asdict().items()}
+    def to_arrays(self, name: str) -> dict[str, Array]:
+        return {f"{name}.{field}": column for field, column in self._asdict().items()}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> "CandidateTable":
-        return cls(*(arrays[f"table.{name}"] for name in cls._fields))
-
-
-def is_tabled(lexicon: Lexicon) -> Bools:
-    return lexicon.has(LISTED) | (lexicon.has(WORD) & (lexicon.counts > 1))
-
-
-def observed_log10(model: Model, rows: Ints) -> Floats:
-    """How much more often than the error model says writers make these rows' slips."""
-    section = model.section(CONFUSIONS)
-    steps = section["observed"][rows] if section else np.zeros(len(rows), np.int8)
-    return steps * np.float32(OBSERVED_STEP)
+    def from_arrays(cls, arrays: Mapping[str, Array], name: str) -> "CandidateTable":
+        return cls(*(arrays[f"{name}.{field}"] for field in cls._fields))

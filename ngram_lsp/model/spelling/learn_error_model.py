@@ -6,7 +6,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from ngram_lsp.arrays import Floats
-from ngram_lsp.model.spelling.error_model import ADD, CHANGE, DROP, EDGE, SWAP, ErrorModel, slips
+from ngram_lsp.model.spelling.error_model import (
+    ADD,
+    CHANGE,
+    DROP,
+    EDGE,
+    SWAP,
+    ErrorModel,
+    edit_operations,
+)
 
 _LETTERS = 28
 _MOST_SLIPS = 2  # beyond this, the alignment of the two words is guesswork
@@ -23,9 +31,9 @@ def estimate_errors(typos: Mapping[str, str]) -> ErrorModel:
     size = len(model.alphabet) + 1
     made = np.zeros((2, 4, size, size, size))
     for meant, typed in pairs:
-        if len(found := list(slips(meant, typed))) <= _MOST_SLIPS:
+        if len(found := list(edit_operations(meant, typed))) <= _MOST_SLIPS:
             for slip in found:
-                first, second, before, after = model.indexes(slip[1:])
+                first, second, before, after = model.indexes(slip.letters)
                 made[0, slip.kind, first, second, before] += 1
                 made[1, slip.kind, first, second, after] += 1
     chances = _chances(model, EDGE.join(["", *(meant for meant, _ in pairs), ""]))

@@ -13,10 +13,10 @@ from ngram_lsp.model.language import Language
 from ngram_lsp.model.lexicon import LISTED, NAME, WORD
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import letters, speller
-from ngram_lsp.model.spelling.candidate_table import CandidateTable, is_tabled
+from ngram_lsp.model.spelling.candidate_table import NO_WORD, Candidate, CandidateTable
 from ngram_lsp.model.spelling.index import index_of, sound_of
 from ngram_lsp.model.spelling.learn_error_model import estimate_errors
-from ngram_lsp.model.spelling.speller import NO_WORD, Candidate, Speller
+from ngram_lsp.model.spelling.speller import Speller, is_tabled
 
 NEAR_WORDS = "Finding near words"
 _AFFIXES = 40
@@ -32,16 +32,33 @@ def learn_spelling(models: Models, language: Language, progress: Progress) -> di
     arrays = speller.letter_indexes(models)
     if language.typos:
         arrays |= estimate_errors(language.typos).to_arrays()
-        typos = ((typed, ids(meant)) for typed, meant in language.typos.items())
-        arrays["typos"] = index_of(typo for typo in typos if fit[typo[1]])
+        typos = {typed: ids(meant) for typed, meant in language.typos.items() if fit[ids(meant)]}
+        arrays["typos"] = index_of(typos.items())
+        arrays["typos.forms"] = pack_strings([f"{typed} {words[i]}" for typed, i in typos.items()])
+        spaced = (
+            typed for typed, meant in language.typos.items() if meant.replace(" ", "") == typed
+        )
+        arrays["typos.joined"] = index_of(
+            (typed, language.typos[typed].index(" ")) for typed in spaced
+        )
+    if language.zipf_frequencies:
+        arrays["zipf"] = index_of(
+            (word, round(zipf / speller.ZIPF_STEP))
+            for word, zipf in language.zipf_frequencies.items()
+            if word not in language.dictionary or word in language.names
+        )
     if language.pronunciations:
         common = np.flatnonzero(speller.is_common(models.lexicon)).tolist()
-        arrays["sounds"] = index_of((sound_of(words[word]), word) for word in common)
+        arrays["sounds"] = index_of(
+            (sound_of(spelling), word)
+            for word in common
+            for spelling in (words[word], language.spellings_by_ear.get(words[word], words[word]))
+        )
     indexed = Models(replace(model, sections={**model.sections, speller.SECTION: arrays}))
-    return arrays | _candidate_table(indexed, language, progress).to_arrays()
+    return arrays | _candidate_table(indexed, language, progress).to_arrays("table")
 
 
-def learn_shapes(models: Models) -> dict[str, Array]:
+def learn_letters(models: Models) -> dict[str, Array]:
     lexicon, words = models.lexicon, models.base.vocabulary.words
     examples = [words[i] for i in np.flatnonzero(lexicon.has(WORD) & (lexicon.counts > 0))] or [""]
     alphabet = np.array(sorted(map(ord, set("".join(examples)))), np.uint32)
@@ -66,13 +83,15 @@ def learn_shapes(models: Models) -> dict[str, Array]:
 
 def _candidate_table(models: Models, language: Language, progress: Progress) -> CandidateTable:
     lexicon, words, search = models.lexicon, models.base.vocabulary.words, Speller(models)
-    homophones = _homophones(models, language)
-    variants = {frozenset(map(models.id, pair)) for pair in language.variants}
+    homophones, grammar = _homophones(models, language), language.grammar
+    # Both right, or else a matter of grammar.
+    others = {*language.variants, *map(frozenset, grammar.inflections if grammar else ())}
+    no_slips = {frozenset(map(models.id, pair)) for pair in others}
     is_unlisted = ~lexicon.has(LISTED)
     entries: list[list[Candidate]] = [[] for _ in words]
     for word in np.flatnonzero(is_tabled(lexicon)).tolist():
         found = search.search(words[word], bool(is_unlisted[word]), homophones.get(word, ()))
-        found = [each for each in found if frozenset((word, each.first)) not in variants]
+        found = [each for each in found if frozenset((word, each.first)) not in no_slips]
         entries[word] = _worth_keeping(search, word, found, lexicon.total) if found else []
         if word % 1000 == 0:
             progress(NEAR_WORDS, word / len(words))

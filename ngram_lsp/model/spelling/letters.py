@@ -21,7 +21,7 @@ def spell_out(words: Sequence[str], letters: Ints) -> Ints:
     return ids.astype(np.int32)
 
 
-class WordShapes:
+class LetterModel:
     """N-grams of letters, and the language's productive prefixes and suffixes."""
 
     def __init__(self, arrays: Mapping[str, Array] | None) -> None:

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from ngram_lsp.arrays import Array, Bools, Ints
+from ngram_lsp.arrays import Array, Bools, Floats, Ints
 from ngram_lsp.model.lexicon import LISTED, OFFENSIVE, TYPO, WORD, Lexicon
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import letters
+from ngram_lsp.model.spelling.candidate_table import NO_WORD, Candidate, CandidateTable
 from ngram_lsp.model.spelling.error_model import ErrorModel
 from ngram_lsp.model.spelling.index import LetterIndex, look_up, sound_of
 
 SECTION = "spelling"
-NO_WORD = -1
+CONFUSIONS = "confusions"  # a section that corrects each row of the table by real writers' slips
+OBSERVED_STEP = 0.05
+ZIPF_STEP = 0.1
 
 # Bits of `Candidate.traits`, above two that hold the number of slips.
 SLIPS = 3
@@ -28,19 +30,13 @@ _COMMON_RATE = 1e-7  # words this frequent are looked for further from what was 
 _SHORT_PART_RATES = {1: 2e-3, 2: 1e-4, 3: 2e-6}  # by length: how frequent half of a split must be
 _FAMILIAR_RATE = 2e-4
 _SHORTLIST = 16
+_COMMONEST = 12
 _FLOORS = {WELL_KNOWN: -0.5, APOSTROPHE: -0.6, HOMOPHONE: -1.0, FAMILIAR: -2.2, SOUNDS_ALIKE: -3.4}
 _FLOOR_BY_TRAITS = np.array(
     [max([-99, *(log10 for bit, log10 in _FLOORS.items() if bits & bit)]) for bits in range(256)],
     np.float32,
 )
 _FLOOR_BY_TRAITS[FAMILIAR | 2] = -3.0
-
-
-class Candidate(NamedTuple):
-    first: int
-    second: int  # `NO_WORD` unless a space is missing
-    log10: float  # of the slips that it takes
-    traits: int
 
 
 def channel_log10(log10: Array, traits: Array) -> Array:
@@ -58,6 +54,10 @@ def is_common(lexicon: Lexicon) -> Bools:
     return suggestible(lexicon) & (lexicon.counts >= max(_COMMON_RATE * lexicon.total, 1))
 
 
+def is_tabled(lexicon: Lexicon) -> Bools:
+    return lexicon.has(LISTED) | (lexicon.has(WORD) & (lexicon.counts > 1))
+
+
 def letter_indexes(models: Models) -> dict[str, Array]:
     words, common = models.base.vocabulary.words, is_common(models.lexicon)
     rare = suggestible(models.lexicon) & ~common
@@ -71,7 +71,7 @@ class Speller:
         self._words, self._lexicon = models.base.vocabulary.words, models.lexicon
         self.arrays: Mapping[str, Array] = models.base.section(SECTION) or letter_indexes(models)
         self.errors = ErrorModel.from_arrays(self.arrays)
-        self.shapes = letters.WordShapes(models.base.section(letters.SECTION))
+        self.letters = letters.LetterModel(models.base.section(letters.SECTION))
         self.log10_counts = np.log10(self._lexicon.counts + np.float32(0.5), dtype=np.float32)
         self.common = LetterIndex(self._words, self.arrays, "common")
         self._rare = LetterIndex(self._words, self.arrays, "rare")
@@ -79,6 +79,12 @@ class Speller:
         familiar = np.flatnonzero(is_familiar & suggestible(self._lexicon))
         self._familiar = {self._words[word]: word for word in familiar.tolist()}
         self.alphabet = frozenset("".join(self._familiar))
+        self._confusions = models.base.section(CONFUSIONS)
+        # The candidates of the vocabulary's words were found at training time, if at all.
+        self.table, self.is_tabled = CandidateTable.of([]), np.zeros(len(self._words), bool)
+        if "table.bounds" in self.arrays:
+            self.table = CandidateTable.from_arrays(self.arrays, "table")
+            self.is_tabled = is_tabled(self._lexicon)
         self.candidates = lru_cache(maxsize=5000)(self.search)
 
     @cached_property
@@ -86,6 +92,17 @@ class Speller:
         """The words fit to suggest that the model's text used, with their ids."""
         ids = np.flatnonzero(suggestible(self._lexicon) & (self._lexicon.counts > 1)).tolist()
         return dict(zip([self._words[i] for i in ids], ids, strict=True))
+
+    @cached_property
+    def commonest_words(self) -> Ints:
+        counts = self._lexicon.counts * self._lexicon.has(WORD)
+        common = np.flatnonzero(counts > self._lexicon.total / 1000)
+        return common[np.argsort(counts[common], kind="stable")[-_COMMONEST:]]
+
+    def observed_log10(self, rows: Ints) -> Floats:
+        """How much more often than the error model says writers make these rows' mistakes."""
+        steps = self._confusions["observed"][rows] if self._confusions else np.zeros(len(rows))
+        return (steps * OBSERVED_STEP).astype(np.float32)
 
     def search(self, typed: str, widely: bool, homophones: Iterable[int] = ()) -> list[Candidate]:
         """Likeliest first. `widely` is for a word that is probably wrong, and looks further."""
@@ -113,7 +130,11 @@ class Speller:
                     distances[word], traits[word] = distance, traits.get(word, 0) | trait
         count = self.log10_counts.item
         shortlist = sorted(
-            (word for word, distance in distances.items() if distance),
+            (
+                word
+                for word, distance in distances.items()
+                if distance and (traits[word] & WELL_KNOWN or not self._is_stem_of(typed, word))
+            ),
             key=lambda word: (
                 (0 if traits[word] >= HOMOPHONE else 2.2 * distances[word] - bool(traits[word]))
                 - count(word),
@@ -129,13 +150,33 @@ class Speller:
     def splits(self, typed: str) -> list[Candidate]:
         """The likeliest two ways to read it as two words."""
         words, count = self.used_words, self.log10_counts.item
+        well_known = self._stored("typos.joined", typed)
         found = [
-            Candidate(words[typed[:cut]], words[typed[cut:]], SPACE_LOG10, 1)
+            Candidate(
+                words[typed[:cut]],
+                words[typed[cut:]],
+                SPACE_LOG10,
+                1 | WELL_KNOWN * (cut in well_known),
+            )
             for cut in range(1, len(typed))
             if typed[:cut] in words and typed[cut:] in words
             if self._may_be_part(words[typed[:cut]]) and self._may_be_part(words[typed[cut:]])
         ]
         return sorted(found, key=lambda split: -count(split.first) - count(split.second))[:2]
+
+    def segmentation(self, typed: str) -> tuple[int, ...]:
+        """The likeliest way to read it as a run of words, if there is one."""
+        words, per_word = self.used_words, np.log10(self._lexicon.total) - SPACE_LOG10
+        best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, ())}
+        for stop in range(1, len(typed) + 1):
+            ways = [
+                (log10 + self.log10_counts.item(word) - per_word, (*run, word))
+                for start, (log10, run) in best.items()
+                if (word := words.get(typed[start:stop])) and self._may_be_part(word)
+            ]
+            if ways:
+                best[stop] = max(ways)
+        return best[len(typed)][1] if len(typed) in best else ()
 
     def rejoin(self, left: str, right: str) -> list[Candidate]:
         """Two fragments as a word that sounds like them, or with their space moved by a letter."""
@@ -160,7 +201,16 @@ class Speller:
         return typed
 
     def is_well_known_typo(self, typed: str) -> bool:
-        return bool(self._stored("typos", typed))
+        return bool(self._stored("typos", typed) or self._stored("typos.joined", typed))
+
+    def zipf(self, typed: str) -> float:
+        """How often a word that the dictionary lacks is met in the world at large; 0 for never."""
+        return max(self._stored("zipf", typed), default=0) * ZIPF_STEP
+
+    def _is_stem_of(self, typed: str, word: int) -> bool:
+        """Dropping a prefix, as from "unfollowed", changes the meaning and mends no slip."""
+        meant = self._words[word]
+        return typed.endswith(meant) and typed.removesuffix(meant) in self.letters.prefixes
 
     def _stored(self, name: str, key: str) -> list[int]:
         index: Ints | None = self.arrays.get(name)
@@ -174,6 +224,6 @@ class Speller:
         meant = self._words[word]
         if meant.replace("'", "") == typed.replace("'", ""):
             traits |= APOSTROPHE
-        elif self.shapes.differ_by_suffix(typed, meant):
+        elif self.letters.differ_by_suffix(typed, meant):
             traits |= INFLECTION
         return Candidate(word, NO_WORD, self.errors.log10(meant, typed), traits)

@@ -1,11 +1,12 @@
 """The word and class n-grams, behind one way of scoring word ids."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.lm.table import ABSENT, BackoffTable, Scores
 from ngram_lsp.model.classes import ClassModel
-from ngram_lsp.model.models import Models
 
 _FLOOR = -12.0  # keeps the zeros of an unsmoothed model finite
 
@@ -54,7 +55,12 @@ class ClassScorer(WordScorer):
         return Scores(scores.log10 + self._in_class.take(ids), scores.order)
 
 
-def scorers(models: Models) -> tuple[WordScorer, WordScorer]:
-    """Of words and of classes. In a model without classes, each word is its own."""
-    words, classes = WordScorer(models.base.table), ClassModel.of(models.base)
-    return words, ClassScorer(classes) if classes else words
+class Scorers(NamedTuple):
+    words: WordScorer
+    classes: WordScorer
+
+    @classmethod
+    def of(cls, table: BackoffTable, classes: ClassModel | None) -> "Scorers":
+        """In a model without classes, each word is its own."""
+        words = WordScorer(table)
+        return cls(words, ClassScorer(classes) if classes else words)

@@ -1,0 +1,93 @@
+"""A word of the right meaning that its noun does not take, and a set phrase misheard."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ngram_lsp.arrays import Ints, draw
+from ngram_lsp.checking.edits import EditKind, Edits
+from ngram_lsp.checking.injector import CleanText, Mistake
+from ngram_lsp.checking.passages import Passages
+from ngram_lsp.model.grammar import REACH, Grammar, around
+from ngram_lsp.model.spelling.candidate_table import NO_WORD
+
+_FEWEST_USES, _LEAST_RATIO = 12, 10  # of the usual word with the noun; over the other's
+
+
+def collocation_counts(text: Passages, grammar: Grammar, edits: Edits) -> tuple[Ints, Ints]:
+    """How often the corpus has the typed word with its noun, and the new word."""
+    nouns = grammar.nouns_after(text.ids, edits.position)
+    typed, meant = (
+        grammar.collocation_counts(words, nouns) * (nouns != NO_WORD)
+        for words in (text.ids[edits.position], edits.first)
+    )
+    return typed, meant
+
+
+def _near_synonyms(text: Passages, grammar: Grammar) -> tuple[Edits, Ints, Ints]:
+    at = np.flatnonzero(text.is_ordinary)
+    edits = Edits.from_table(grammar.near_synonyms, text.ids[at], at)
+    return edits, *collocation_counts(text, grammar, edits)
+
+
+def _collocations(text: Passages) -> Iterator[Edits]:
+    if grammar := text.models.grammar:
+        edits, typed, meant = _near_synonyms(text, grammar)
+        yield edits.select((meant >= _FEWEST_USES) & (meant >= _LEAST_RATIO * typed))
+
+
+def _plant_miscollocations(text: CleanText) -> Iterator[Mistake]:
+    if not (grammar := text.models.grammar):
+        return
+    edits, usual, other = _near_synonyms(text, grammar)
+    edits = edits.select((usual >= _FEWEST_USES) & (usual >= _LEAST_RATIO * other))
+    # Writers reach for the plainer word.
+    plainness = np.sqrt(text.models.lexicon.counts[edits.first])
+    for token in text.places(0.2, np.bincount(edits.position, minlength=len(text.ids)) > 0):
+        first, stop = edits.position.searchsorted([token, token + 1])
+        word = edits.first[first + draw(plainness[first:stop], text.rng)]
+        yield text.respelt(token, text.models.word(word))
+
+
+def _set_phrases(text: Passages) -> Iterator[Edits]:
+    if grammar := text.models.grammar:
+        at = np.flatnonzero(text.is_editable)
+        edits = Edits.from_table(grammar.set_phrases, text.ids[at], at)
+        contexts = grammar.set_phrase_contexts[grammar.set_phrases.rows(text.ids[at])[1]]
+        matches = (contexts == around(text.ids, edits.position)) | (contexts == NO_WORD)
+        yield edits.select(matches.all(axis=1))
+
+
+def _plant_mishearings(text: CleanText) -> Iterator[Mistake]:
+    if not (grammar := text.models.grammar):
+        return
+    table, word = grammar.set_phrases, text.models.word
+    for typed, row in zip(*table.pairs(), strict=True):
+        context = grammar.set_phrase_contexts[row]
+        meant = [each for each in (table.first[row], table.second[row]) if each != NO_WORD]
+        phrase = np.concatenate([context[:REACH], meant, context[REACH + 1 :]])
+        at = text.uses_of(meant[0])
+        for offset in np.flatnonzero(phrase != NO_WORD):
+            at = at[text.ids.take(at + offset - REACH, mode="clip") == phrase[offset]]
+        # The phrases are few and rare, and each is listed because writers often get it wrong.
+        for token in at[text.rng.random(len(at)) < 0.15].tolist():
+            yield text.respelt(token, word(typed), len(meant))
+
+
+COLLOCATION = EditKind(
+    "collocation",
+    "improbable-phrase",
+    _collocations,
+    _plant_miscollocations,
+    'The usual word here is "{fix}", not "{typed}"',
+)
+KINDS = (
+    COLLOCATION,
+    EditKind(
+        "set-phrase",
+        "confused-word",
+        _set_phrases,
+        _plant_mishearings,
+        'The set phrase has "{fix}", not "{typed}"',
+    ),
+)
