@@ -18,7 +18,7 @@ from ngram_lsp.model.models import Models
 from ngram_lsp.prediction.components import components_of
 from ngram_lsp.prediction.history import History
 from ngram_lsp.prediction.mixture import Mixture
-from ngram_lsp.prediction.predictor import Predictor, blocks
+from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.prediction.reranker import Prediction
 from ngram_lsp.training.build import personal_in_memory
 
@@ -54,7 +54,7 @@ def measure(base, path, absent):
         draft = Draft(models, paragraphs)
         spaced = (draft.starts > np.roll(draft.ends, 1)) | (np.roll(draft.ids, 1) == START_ID)
         counted = spaced & is_word.take(draft.ids, mode="clip")
-        for block in blocks(len(draft.ids)):
+        for block in predictor.blocks(len(draft.ids)):
             context = predictor.context(History.of(draft), draft.size, block)
             components = components_of(context)
             for name, component in components.items():

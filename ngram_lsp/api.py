@@ -166,7 +166,9 @@ def train(
     is_whole = reading == "prose" and not lm_only
     if output is not None:
         if is_whole:
-            build.build_model(documents, Path(output), options, held_out=held)
+            from ngram_lsp.training.standalone_model import build_model  # imports SciPy
+
+            build_model(documents, Path(output), options, held_out=held)
         else:
             build_ngrams(documents, Path(output), options, reading=reading, held_out=held)
         return load(output)

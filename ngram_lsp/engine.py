@@ -9,6 +9,7 @@ from ngram_lsp.preferences import Preferences
 
 if TYPE_CHECKING:  # imported on first use: a check needs no menu, and the first menu no checker
     from ngram_lsp.checking import Checker
+    from ngram_lsp.checking.classifier import Classifier
     from ngram_lsp.completion.completer import Completer
 
 
@@ -22,7 +23,13 @@ class Engine:
 
         return Completer(self.models)
 
+    @cached_property
+    def classifier(self) -> "Classifier":
+        from ngram_lsp.checking.classifier import Classifier
+
+        return Classifier.of(self.models.base)
+
     def checker(self, draft: Draft, preferences: Preferences) -> "Checker":
         from ngram_lsp.checking import Checker
 
-        return Checker(draft, preferences)
+        return Checker(draft, preferences, self.classifier)

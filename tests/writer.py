@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from ngram_lsp.completion.completer import Completer
+from ngram_lsp.completion.menu import Menu
 from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.lm.options import NgramOptions
@@ -51,7 +52,7 @@ def completer(models):
 
 
 def complete(draft, cursor, preferences=Preferences()):  # noqa: B008
-    return completer(draft.models).menu(draft, cursor, preferences)
+    return completer(draft.models).menu(draft, cursor, preferences) if cursor else Menu("", [])
 
 
 def score(draft):

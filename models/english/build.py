@@ -25,6 +25,7 @@ from ngram_lsp.model import lexicon
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling.speller import CONFUSIONS
+from ngram_lsp.prediction import correspondence
 from ngram_lsp.training.build import with_sections
 from ngram_lsp.training.tables import Section, fit_weights, learn_tables
 from ngram_lsp.training.weighting import Genre, WeightedText
@@ -159,7 +160,9 @@ def build_tables(sources: Sequence[corpus.Source], language: Language, work: Pat
         CONFUSIONS,
         lambda: learn_confusions(Models(model), text.named(WITH_SLIPS), text.named(WITHOUT_SLIPS)),
     )
-    return with_sections(model, {CONFUSIONS: slips})
+    letters = [s for s in sources if s.genre == corpus.LETTERS and not s.is_held_out]
+    placed = correspondence.learn_correspondence(model, [d for s in letters for d in s.documents()])
+    return with_sections(model, {CONFUSIONS: slips, correspondence.SECTION: placed})
 
 
 @click.command(help="Build the bundled model from the sources under CORPUS.")

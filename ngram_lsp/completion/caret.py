@@ -9,7 +9,7 @@ from ngram_lsp.arrays import Ints
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import shape_of
-from ngram_lsp.prediction.history import History
+from ngram_lsp.prediction.history import History, Place
 from ngram_lsp.text.block import Cursor
 from ngram_lsp.text.chunks import CLOSE_QUOTE, ELLIPSIS, is_word, split_chunk
 from ngram_lsp.text.tokens import Tokenizer
@@ -54,9 +54,10 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
     ids = np.array([draft.id(key) for key in keys], np.int32)[forms]
     # What follows the cursor was written too, so it counts, as the oldest text.
     whole = History.of(draft)
-    history = History.joined(
-        whole.between(resume, None), whole.between(0, start), History(ids, shapes)
-    )
+    own = History.of_ids(ids)._replace(shapes=shapes)
+    if start == draft.bounds[cursor.paragraph]:
+        own.places[0] = min(cursor.paragraph + 1, Place.LATER)
+    history = History.joined(whole.between(resume, None), whole.between(0, start), own)
     return Caret(typed, history, before, after)
 
 

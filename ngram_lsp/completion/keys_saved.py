@@ -25,7 +25,8 @@ def keys_saved(models: Models, paragraphs: list[str]) -> float:
     """
     draft, predictor = Draft(models, paragraphs), Predictor(models)
     prefixes, everything = Prefixes(draft), np.arange(draft.size)
-    rates = (predictor.rates.of_word + predictor.user.of_word).take(everything, mode="clip")
+    user = predictor.user_texts.suiting(draft.ids)
+    rates = (predictor.rates.of_word + user.of_word).take(everything, mode="clip")
     rates += _OWN_SHARE * np.bincount(draft.ids, minlength=draft.size) / max(len(draft.ids), 1)
     is_word = predictor.rates.is_word.take(everything, mode="clip")
 

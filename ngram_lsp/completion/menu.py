@@ -15,6 +15,7 @@ from ngram_lsp.completion.prefixes import Prefixes
 from ngram_lsp.completion.secrecy import Secrecy
 from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.lexicon import shape_of
 from ngram_lsp.prediction.history import History
 from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.preferences import Preferences
@@ -115,7 +116,7 @@ class Choices:
     def then(self, word: str) -> "Choices":
         """The choices after one more word."""
         if word not in self._sequels:
-            history = self.history.then(self._draft.id(fold(word)), word)
+            history = self.history.then([self._draft.id(fold(word))], shape_of(word))
             self._sequels[word] = Choices(
                 self._suggester, self._draft, history, f"{self._before}{word} ", self._preferences
             )

@@ -25,7 +25,8 @@ _JUDGED = 30  # of those, that the mixture scores in place
 _BEAM = 6  # fillings that go on to the next gap
 _USER_SHARE, _RAREST = 0.1, 1e-9  # in the rate of a word that has nothing before it
 _LOOK_AHEAD = 4  # tokens after a word of a document
-_FUNCTION_RATE = 1e-3  # of words that fit almost anywhere, and are no help in place of a rarer one
+# Words as common as this fit almost anywhere, so only the best few are tried for a rarer one.
+_FUNCTION_RATE, _RATION = 1e-3, 2
 
 
 class Phrase(NamedTuple):
@@ -51,9 +52,9 @@ def alternatives(
     choices = Choices(suggester, draft, history, draft.paragraphs[paragraph][:start], preferences)
     after = draft.ids[token + 1 : token + 1 + _LOOK_AHEAD]
     after = after[: np.append(np.flatnonzero(after == START_ID), len(after))[0]]
-    rates = suggester.predictor.rates.of_word.take(np.arange(len(choices.offered)), mode="clip")
-    is_wanted = (rates < _FUNCTION_RATE) | (rates[own] >= _FUNCTION_RATE)
-    forms = _fitting(choices, choices.offered * is_wanted, after) | {own: written}
+    is_common = suggester.predictor.rates.of_word >= _FUNCTION_RATE
+    is_content = not is_common.take(own, mode="clip")
+    forms = _fitting(choices, choices.offered, after, is_common & is_content) | {own: written}
     if len(written) > 1 and written.isupper():
         forms = {word: form.upper() for word, form in forms.items()}
     log10 = [_log10(suggester.predictor, history, [w, *after], draft.size).sum() for w in forms]
@@ -74,7 +75,8 @@ def look_up(suggester: Suggester, pattern: str, preferences: Preferences) -> lis
     predictor = suggester.predictor
     opening, gaps = _parse(pattern)
     draft = Draft(predictor.models)
-    rates = predictor.rates.of_word + _USER_SHARE * predictor.user.of_word + _RAREST
+    user = predictor.user_texts.suiting(draft.ids)
+    rates = predictor.rates.of_word + _USER_SHARE * user.of_word + _RAREST
 
     def ids(text: str) -> Ints:
         draft.splice(0, len(draft.paragraphs), [text])
@@ -83,7 +85,7 @@ def look_up(suggester: Suggester, pattern: str, preferences: Preferences) -> lis
     # Without a capital it need not open a sentence, so a word that is new to all stands before it.
     is_fragment = not pattern.lstrip('["“ ')[:1].isupper()
     lead = [START_ID, UNKNOWN_ID] if is_fragment else [START_ID]
-    beam = [_Filling(0, opening, History.of_ids(np.array([*lead, *ids(opening)])))]
+    beam = [_Filling(0, opening, History.of_ids([*lead, *ids(opening)]))]
     for options, following in gaps:
         # Read after a word, a closing quote or a comma is what it will be in the phrase.
         after, tried = ids("x" + following)[1:], []
@@ -101,8 +103,9 @@ def look_up(suggester: Suggester, pattern: str, preferences: Preferences) -> lis
                 factors = _log10(predictor, history, tokens, draft.size)
                 if follows_nothing:
                     factors[0] = np.log10(rates.take(words[0], mode="clip"))
-                longer = History.joined(history, History.of_ids(np.array(tokens)))
-                tried.append(_Filling(log10 + factors.sum(), text + form + following, longer))
+                tried.append(
+                    _Filling(log10 + factors.sum(), text + form + following, history.then(tokens))
+                )
         beam = sorted(tried, key=lambda filling: -filling.log10)
     shares = _shares([filling.log10 for filling in beam])
     return [Phrase(filling.text, share) for filling, share in zip(beam, shares, strict=True)]
@@ -122,14 +125,19 @@ def _parse(pattern: str) -> tuple[str, list[tuple[list[str], str]]]:
     return opening, list(zip(options, texts, strict=True))
 
 
-def _fitting(choices: Choices, prior: Floats, after: Ints) -> dict[int, str]:
+def _fitting(
+    choices: Choices, prior: Floats, after: Ints, rationed: Bools | None = None
+) -> dict[int, str]:
     """The words worth scoring between a history and some tokens, with their written forms."""
     models = choices.prediction.context.models
     words = np.argsort(-prior)[: min(_SCREENED, np.count_nonzero(prior))]
     before = choices.history.ids[-models.base.table.order :]
     merits = np.log10(prior[words]) + _log10_of_sequel(models, before, words, after)
-    best = words[np.argsort(-merits)[:_JUDGED]].tolist()
-    return {word: form for word in best if (form := choices.form(word, ""))}
+    words = words[np.argsort(-merits)]
+    if rationed is not None:
+        is_rationed = rationed.take(words, mode="clip")
+        words = words[~is_rationed | (is_rationed.cumsum() <= _RATION)]
+    return {word: form for word in words[:_JUDGED].tolist() if (form := choices.form(word, ""))}
 
 
 def _log10_of_sequel(models: Models, before: Ints, words: Ints, after: Ints) -> Floats:
@@ -154,7 +162,7 @@ def _log10_of_sequel(models: Models, before: Ints, words: Ints, after: Ints) -> 
 def _log10(predictor: Predictor, history: History, tokens: Sequence[int], size: int) -> Floats:
     """Of each token after a history. `<unk>` stands for many words, so one gets a part of it."""
     ids, first = np.array(tokens), len(history.ids)
-    text = History.joined(history, History.of_ids(ids))
+    text = history.then(tokens)
     prediction = predictor.predict(text, size, slice(first, len(text.ids)))
     is_new = (ids >= predictor.models.size) & ~np.isin(ids, history.ids)
     log10: Floats = prediction.scores(ids).log10 - is_new * np.log10(predictor.models.size)

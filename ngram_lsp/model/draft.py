@@ -51,7 +51,8 @@ class Draft:
         self._new_ids: dict[str, int] = {}
         self.counts = WordCounts()
         self._forget_forms()
-        self.splice(0, 0, paragraphs)
+        if paragraphs:
+            self.splice(0, 0, paragraphs)
 
     def splice(self, first: int, removed: int, added: Sequence[str]) -> None:
         """Put `added` in the place of `removed` paragraphs, from the one at `first`."""
@@ -83,12 +84,26 @@ class Draft:
         draft = Draft(models)
         draft.paragraphs, draft.bounds = list(self.paragraphs), self.bounds
         draft.starts, draft.ends, draft.shapes = self.starts, self.ends, self.shapes
-        moves = self.ids >= models.base_size
-        moved, places = np.unique(self.ids[moves], return_inverse=True)
-        draft.ids = self.ids.copy()
-        draft.ids[moves] = np.take([draft._number(self.word(w)) for w in moved.tolist()], places)
-        draft.counts.add(draft.ids)
+        draft._take_ids(self.ids, self)
         return draft
+
+    def excerpt(self, first: int, stop: int) -> "Draft":
+        """What a draft of only those paragraphs would be, without reading them again."""
+        draft, tokens = Draft(self.models), slice(self.bounds[first], self.bounds[stop])
+        draft.paragraphs = self.paragraphs[first:stop]
+        draft.bounds = self.bounds[first : stop + 1] - tokens.start
+        draft.starts, draft.ends = self.starts[tokens], self.ends[tokens]
+        draft.shapes = self.shapes[tokens]
+        draft._take_ids(self.ids[tokens], self)
+        return draft
+
+    def _take_ids(self, ids: Ints, other: "Draft") -> None:
+        """From a draft with the same base model, numbering all other words anew."""
+        self.ids, moves = ids.copy(), ids >= self.models.base_size
+        moved = ids[moves].tolist()
+        numbers = {word: self._number(other.word(word)) for word in dict.fromkeys(moved)}
+        self.ids[moves] = [numbers[word] for word in moved]
+        self.counts.add(self.ids)
 
     @property
     def size(self) -> int:

@@ -10,8 +10,8 @@ from ngram_lsp.markers import START_ID
 from ngram_lsp.model.network import Features
 from ngram_lsp.prediction.cache import SPANS
 from ngram_lsp.prediction.context import Candidates, Context, EveryWord
-from ngram_lsp.prediction.followers import Followers
-from ngram_lsp.prediction.sparse_rows import WORD_MASK, Entries
+from ngram_lsp.prediction.followers import Followers, triggered
+from ngram_lsp.prediction.sparse_rows import WORD_BITS, WORD_MASK, Entries
 
 _TRUSTED_TOKENS = 1000  # of user text, at which its word rates get half their weight
 _LEAST_TRUST = 0.05  # in a context's followers, however high its back-off weight
@@ -42,8 +42,8 @@ class Component(ABC):
 
 def components_of(context: Context) -> dict[str, Component]:
     """By the names that fitted weights know them by. The numbers are their prior weights."""
-    user = context.user
     base, own, cache = context.base_followers, context.user_followers, context.cache_followers
+    user, mail = context.user, context.mail_followers
     trust = user.tokens / (user.tokens + _TRUSTED_TOKENS)
     cached = _CachedWords(context)
     return {
@@ -52,16 +52,20 @@ def components_of(context: Context) -> dict[str, Component]:
         "user unigram": UserUnigram(0.15 * trust, context),
         "short cache": CacheUnigram(0.04, context, "short", cached),
         "long cache": CacheUnigram(0.06, context, "long", cached),
-        "base 2-gram": Ngrams(0.01, base, 2),
-        "base 3-gram": Ngrams(0.01, base, 3),
-        "base 4-gram": Ngrams(0.01, base, 4),
-        "user 2-gram": Ngrams(0.2, own, 2),
-        "user 3-gram": Ngrams(0.8, own, 3),
-        "user 4-gram": Ngrams(2.0, own, 4),
-        "cache 2-gram": Ngrams(0.2, cache, 2),
-        "cache 3-gram": Ngrams(0.8, cache, 3),
-        "cache 4-gram": Ngrams(3.0, cache, 4),
+        "base 2-gram": Ngrams(0.01, base[2], order=2),
+        "base 3-gram": Ngrams(0.01, base[3], order=3),
+        "base 4-gram": Ngrams(0.01, base[4], order=4),
+        "user 2-gram": Ngrams(0.2, own[2], order=2),
+        "user 3-gram": Ngrams(0.8, own[3], order=3),
+        "user 4-gram": Ngrams(2.0, own[4], order=4),
+        "cache 2-gram": Ngrams(0.2, cache[2], order=2),
+        "cache 3-gram": Ngrams(0.8, cache[3], order=3),
+        "cache 4-gram": Ngrams(3.0, cache[4], order=4),
+        "mail 2-gram": Ngrams(0.03, mail[2], order=2),
+        "mail 3-gram": Ngrams(0.03, mail[3], order=3),
+        "mail 4-gram": Ngrams(0.03, mail[4], order=4),
         "topic 2-gram": TopicBigrams(0.1, context),
+        "triggers": Ngrams(0.05, _triggered(context), order=1),
     }
 
 
@@ -102,9 +106,9 @@ class BackoffModel(Component):
 class Ngrams(Component):
     """The words seen after one length of context, with no back-off."""
 
-    def __init__(self, weight: float, by_order: dict[int, Followers], order: int) -> None:
+    def __init__(self, weight: float, followers: Followers, order: int) -> None:
         self.order = order
-        self._followers = followers = by_order[order]
+        self._followers = followers
         total = followers.row_totals[followers.row_of]
         self._scale = _inverse(total)
         self.prior = weight * np.maximum(1 - followers.backoff, _LEAST_TRUST) * (total > 0)
@@ -184,8 +188,8 @@ class _CachedWords:
     """What the spans of the cache have in common."""
 
     def __init__(self, context: Context) -> None:
-        words = context.cache.words
-        self.totals = context.cache.total(Candidates(context, words).cache_ratio)
+        words, everywhere = context.cache.words, np.arange(context.positions)[:, None]
+        self.totals = context.cache.total(Candidates(context, words, everywhere).mild_ratio)
         self.at_first = Candidates(context, words[None])
         self.recent = Candidates(context, context.recent_ids)
 
@@ -200,7 +204,7 @@ class CacheUnigram(_Reshaped):
         self.features = {"total": np.log((total + 0.1) / (context.cache.lengths[span] + 1))}
 
     def _masses(self, words: Candidates) -> Floats:
-        return words.cache_counts[self._span] * words.cache_ratio
+        return words.cache_counts[self._span] * words.mild_ratio
 
     def _support(self) -> Candidates:
         return self._cached.at_first
@@ -208,7 +212,7 @@ class CacheUnigram(_Reshaped):
     def peaks(self) -> Sequence[Entries]:
         context = self._context
         fading = np.exp(-context.ages / SPANS[self._span], dtype=np.float32)
-        masses = self._cached.recent.cache_ratio * fading * self._scale[:, None]
+        masses = self._cached.recent.mild_ratio * fading * self._scale[:, None]
         positions = np.arange(context.positions).repeat(len(fading))
         return [Entries(positions, context.recent_ids.ravel(), masses.ravel())]
 
@@ -232,6 +236,16 @@ class TopicBigrams(_Reshaped):
 
     def _support(self) -> Candidates:
         return Candidates(self._context, self._followers.first()[0][None])
+
+
+def _triggered(context: Context) -> Followers:
+    """The words that the latest ones trigger, times their context ratios."""
+    if (triggers := context.rates.triggers) is None:
+        return Followers.none(context.positions)
+    rows = triggered(triggers, context.recent_ids)
+    words = Candidates(context, rows.keys & WORD_MASK, rows.keys >> WORD_BITS)
+    rows.weights *= words.mild_ratio
+    return Followers(rows, np.arange(context.positions), np.zeros(context.positions, np.float32))
 
 
 def _inverse(total: Floats) -> Floats:

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Floats
+from ngram_lsp.arrays import Array, Floats, Ints
 from ngram_lsp.markers import END_ID, START_ID
 from ngram_lsp.model.network import Features
 from ngram_lsp.prediction.cache import SPANS
 from ngram_lsp.prediction.components import Component
 from ngram_lsp.prediction.context import Candidates, Context
+from ngram_lsp.prediction.history import Place
+from ngram_lsp.prediction.user_text import fit
 
 
 def context_features(context: Context, components: Mapping[str, Component]) -> Features:
@@ -18,12 +20,15 @@ def context_features(context: Context, components: Mapping[str, Component]) -> F
     features: dict[str, Array] = {
         "text length": np.log(cache.lengths["long"] + 1),
         "user text length": np.full(context.positions, np.log(context.user.tokens + 30)),
-        "sentence length": np.log((context.recent_ids == START_ID).argmax(axis=1) + 1),
+        "sentence length": np.log(context.sentence_lengths),
         "class back-off": np.log(ratio.class_backoff + 1e-4),
         "likeliest unit": np.log((ratio.of_unit * rates.of_unit).max(axis=1)),
-        **_user_fit(context),
+        **_fit("user", context, context.user.of_word if context.user.tokens else None),
+        **_fit("mail", context, rates.mail.unigrams if rates.mail else None),
     }
-    for back in 1, 2:
+    for place in Place.FIRST, Place.SECOND, Place.LATER:
+        features[f"opens {place.name.lower()} paragraph"] = context.sentence_places == place
+    for back in 1, 2, 3:
         token = Candidates(context, context.recent_ids[:, back - 1])
         features[f"token -{back} rate"] = np.log(token.of(rates.of_word) + 1e-8)
         features[f"token -{back} is a word"] = token.of(rates.is_word)
@@ -34,14 +39,20 @@ def context_features(context: Context, components: Mapping[str, Component]) -> F
     return features
 
 
-def _user_fit(context: Context) -> Features:
-    """The mean log gain on the text's words from mixing the user text's rates into the base's."""
-    cache, cached = context.cache, Candidates(context, context.cache.words)
-    if not context.user.tokens:
-        return {f"{span} user fit": np.zeros(context.positions) for span in SPANS}
-    ratios = (cached.of(context.user.of_word) + 1e-7) / (cached.of(context.rates.of_word) + 1e-7)
-    gains = cache.total(np.log(0.7 + 0.3 * ratios))
-    return {f"{span} user fit": gains[span] / (cache.lengths[span] + 10) for span in SPANS}
+def _fit(name: str, context: Context, rates: Floats | None) -> Features:
+    """How well some word rates fit the text: on average over each span, and on its first word."""
+    if rates is None:
+        return dict.fromkeys(
+            [f"{part} {name} fit" for part in (*SPANS, "first")], np.zeros(context.positions)
+        )
+
+    def gains(ids: Ints) -> Floats:
+        return fit(rates.take(ids, mode="clip"), context.rates.of_word.take(ids, mode="clip"))
+
+    totals, lengths = context.cache.total(gains(context.cache.words)), context.cache.lengths
+    means = {f"{span} {name} fit": totals[span] / (lengths[span] + 10) for span in SPANS}
+    first = gains(context.first_words) * (context.first_words != START_ID)
+    return means | {f"first {name} fit": first}
 
 
 def word_features(context: Context, words: Candidates) -> Features:

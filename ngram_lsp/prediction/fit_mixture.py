@@ -9,6 +9,7 @@ import numpy as np
 
 from ngram_lsp.arrays import Array, Floats, Ints
 from ngram_lsp.lm.model import Model
+from ngram_lsp.lm.resources import in_parallel
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.model.adamw import Batch, fit_network
 from ngram_lsp.model.draft import Draft
@@ -18,21 +19,23 @@ from ngram_lsp.prediction.components import components_of
 from ngram_lsp.prediction.context import Candidates, Context
 from ngram_lsp.prediction.history import History
 from ngram_lsp.prediction.mixture import Mixture, tilted
-from ngram_lsp.prediction.predictor import Predictor, blocks
+from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.prediction.reranker import SHORTLIST, Prediction, reranked
 from ngram_lsp.prediction.weights import Weights
 
 Document = list[str]
 Source = Sequence[Document]  # by one writer or project
-Replay = Iterator[tuple[Context, Ints]]  # with the tokens that did come
+Block = tuple[Callable[[], Context], Ints]  # what makes its context, and the tokens that did come
+Replay = Iterator[Block]
 
 _FEWEST_WORDS = 20_000
-_GATE_TOKENS, _RERANKER_TOKENS = 400_000, 2_100_000
-_SITTING_WORDS = 5_000  # replayed with one personal model
-_DRAFT_WORDS = (100, 8_000)
+_GATE_TOKENS, _RERANKER_TOKENS = 250_000, 700_000
+_SITTING_WORDS = 2_000  # replayed with one personal model
+_DRAFT_WORDS = (100, 6_000)
 _HISTORY_WORDS = (0, 0, 0, 0, 150, 150, 1_500, 10_000, 40_000, 150_000, 150_000, 150_000)
 # How often the personal model is of unrelated text; a short one seldom covers the writer's range.
 _STRANGER_SHARES, _SHORT_HISTORY = (0.15, 0.7), 2_000
+_LEAVING_SHARE = 0.3  # of drafts, after which the rest of the document is passed over
 _BATCH = 256
 _GATE_LAYERS, _RERANKER_LAYERS = (64,), (128, 48)
 _GATE_EPOCHS, _RERANKER_EPOCHS = 8, 4
@@ -69,7 +72,7 @@ def _replay(
             drafts.append(_opening(source[document][paragraph:], words))
             replayed.add(document)
             paragraph += len(drafts[-1])
-            if paragraph >= len(source[document]) or rng.random() < 0.3:
+            if paragraph >= len(source[document]) or rng.random() < _LEAVING_SHARE:
                 document, paragraph = (document + 1) % len(source), 0
         places[turn] = document, paragraph
 
@@ -89,8 +92,8 @@ def _replay_draft(predictor: Predictor, draft: Draft) -> Replay:
     text, tokens = History.of(draft), draft.ids.copy()
     words_used, first_uses = np.unique(tokens, return_index=True)
     tokens[first_uses[words_used >= draft.models.size]] = UNKNOWN_ID
-    for block in blocks(len(tokens)):
-        yield predictor.context(text, draft.size, block), tokens[block]
+    for block in predictor.blocks(len(tokens)):
+        yield partial(predictor.context, text, draft.size, block), tokens[block]
 
 
 def _opening(paragraphs: list[str], words: float) -> list[str]:
@@ -106,21 +109,25 @@ def _words_in(document: Document) -> int:
 def _examples(
     replay: Replay, count: int, describe: Callable[[Context, Ints], tuple[Array, ...]]
 ) -> list[Array]:
+    def described_block(block: Block) -> tuple[Ints, tuple[Array, ...]]:
+        make_context, tokens = block
+        return tokens, describe(make_context(), tokens)
+
     columns: list[Array] = []
     filled = 0
-    while filled < count:
-        context, tokens = next(replay)
+    for tokens, described in in_parallel(described_block, replay):
         rows = np.flatnonzero(tokens != START_ID)[: count - filled]
-        described = describe(context, tokens)
         columns = columns or [np.empty((count, *new.shape[1:]), new.dtype) for new in described]
         for column, new in zip(columns, described, strict=True):
             column[filled : filled + len(rows)] = new[rows]
-        filled += len(rows)
+        if (filled := filled + len(rows)) == count:
+            break
     return columns
 
 
 def _fit_gate(replay: Replay, count: int) -> Weights:
-    context = next(replay)[0]
+    make_context, _ = next(replay)
+    context = make_context()
     sample = Mixture(context, components_of(context), Weights())
     inputs, components = list(sample.features), list(sample.components)
 
@@ -137,7 +144,7 @@ def _fit_gate(replay: Replay, count: int) -> Weights:
         return features[rows], partial(gate_gradient, priors[rows], likelihoods[rows])
 
     sizes, steps = (*_GATE_LAYERS, len(components)), _GATE_EPOCHS * count // _BATCH
-    network = fit_network(draw_batch, sizes, steps, decay=_DECAY)
+    network = fit_network(draw_batch, sizes, steps, decay=_DECAY, rotated=True)
     return Weights(FeatureNetwork(inputs, network), components)
 
 
@@ -153,7 +160,8 @@ def _fit_reranker(replay: Replay, count: int, gated: Weights) -> FeatureNetwork:
     def unranked(context: Context) -> Prediction:
         return Prediction(Mixture(context, components_of(context), gated), None)
 
-    sample = unranked(next(replay)[0])
+    make_context, _ = next(replay)
+    sample = unranked(make_context())
     word_inputs, context_inputs = list(sample.word_features()), list(sample.mixture.features)
 
     def describe(context: Context, tokens: Ints) -> tuple[Array, ...]:
@@ -176,7 +184,7 @@ def _fit_reranker(replay: Replay, count: int, gated: Weights) -> FeatureNetwork:
         return features.reshape(_BATCH * SHORTLIST, -1), gradient
 
     steps = _RERANKER_EPOCHS * count // _BATCH
-    network = fit_network(draw_batch, (*_RERANKER_LAYERS, 1), steps, decay=_DECAY)
+    network = fit_network(draw_batch, (*_RERANKER_LAYERS, 1), steps, decay=_DECAY, rotated=True)
     return FeatureNetwork([*word_inputs, *context_inputs], network)
 
 

@@ -7,12 +7,14 @@ import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints, ranges
 from ngram_lsp.lm.table import ABSENT, BackoffTable, spare_bits
-from ngram_lsp.markers import END_ID
+from ngram_lsp.markers import END_ID, START_ID
+from ngram_lsp.model.triggers import Triggers
 from ngram_lsp.prediction.sparse_rows import WORD_BITS, Entries, SparseRows
 
 _LATEST = 64  # uses of a context in the text that count
 _REACH = 1 << 15  # tokens in which to look for them
 _FRESH_TOKENS, _FADING_POWER = 50, -0.35  # a use weighs (1 + its age / the first) ** the second
+_TRIGGER_REACH, _TRIGGER_FADING, _SENTENCE_FADING = 24, 0.96, 0.5  # tokens; by token; by sentence
 _NOTABLE = 0.004  # the share of a context's followers from which one may reach the shortlist
 _LN10 = np.float32(np.log(10))
 
@@ -28,6 +30,10 @@ class Followers:
     def none(cls, positions: int) -> "Followers":
         empty = SparseRows(np.zeros(0, np.int64), np.zeros(0, np.float32), 1)
         return cls(empty, np.zeros(positions, np.int64), np.ones(positions, np.float32))
+
+    @classmethod
+    def of_no_table(cls, positions: int, top: int) -> dict[int, "Followers"]:
+        return dict.fromkeys(range(2, top + 1), cls.none(positions))
 
     @cached_property
     def row_totals(self) -> Floats:
@@ -48,7 +54,7 @@ class Followers:
 
 def in_table(table: BackoffTable, ids: Ints, positions: int, top: int) -> dict[int, Followers]:
     """By order, up to `top`, at the positions that follow the last few of `ids`."""
-    found = dict.fromkeys(range(2, top + 1), Followers.none(positions))
+    found = Followers.of_no_table(positions, top)
     ending = ids = ids[-positions - top :]
     for order in range(2, min(table.order, top) + 1):
         if order > 2:
@@ -69,22 +75,14 @@ def in_table(table: BackoffTable, ids: Ints, positions: int, top: int) -> dict[i
     return found
 
 
-def merged(sources: Sequence[tuple[Followers, Ints]], positions: int) -> Followers:
-    """Several tables' followers as if they were one's. Each comes with the ids of its words."""
-    sources = [(followers, ids) for followers, ids in sources if len(followers.rows.keys)]
-    if not sources:
-        return Followers.none(positions)
-    row_of: Ints = np.zeros(positions, np.int64)
-    for followers, _ in sources:
-        distinct, row_of = _distinct(row_of * positions + followers.row_of)
-    examples = np.zeros(len(distinct), np.int64)
-    examples[row_of] = np.arange(positions)
-    parts = []
-    for followers, ids in sources:
-        entries = followers.rows.entries(followers.row_of[examples])
-        parts.append(entries._replace(words=ids[entries.words]))
-    backoff = np.min([followers.backoff for followers, _ in sources], axis=0)
-    return Followers(SparseRows.summing(Entries.joined(parts), len(distinct)), row_of, backoff)
+def triggered(triggers: Triggers, recent: Ints) -> SparseRows:
+    """By position, what its latest tokens trigger. They are given the latest first."""
+    recent = recent[:, :_TRIGGER_REACH]
+    sentences_ago = (recent == START_ID).cumsum(axis=1)
+    fading = _TRIGGER_FADING ** np.arange(recent.shape[1]) * _SENTENCE_FADING**sentences_ago
+    places, words, strengths = triggers.of(recent.ravel())
+    entries = Entries(places // recent.shape[1], words, strengths * fading.take(places))
+    return SparseRows.summing(entries, len(recent))
 
 
 def in_text(ids: Ints, first: int, orders: Sequence[int]) -> Iterator[Followers]:

@@ -10,7 +10,6 @@ from ngram_lsp.prediction.components import Component, Distribution
 from ngram_lsp.prediction.context import Candidates, Context
 from ngram_lsp.prediction.features import context_features
 from ngram_lsp.prediction.sparse_rows import Entries, SparseRows
-from ngram_lsp.prediction.weights import SECTION as SECTION
 from ngram_lsp.prediction.weights import Weights
 
 _LEAST_VOTE = 1e-4  # the probability from which a component's peak counts towards the shortlist

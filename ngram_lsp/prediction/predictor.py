@@ -1,6 +1,7 @@
 """Predictions from one set of models: for the next token, or for every token of a text."""
 
 from collections.abc import Iterator
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -14,11 +15,12 @@ from ngram_lsp.prediction.context import Context
 from ngram_lsp.prediction.history import History
 from ngram_lsp.prediction.mixture import Mixture
 from ngram_lsp.prediction.reranker import Prediction
-from ngram_lsp.prediction.user_text import UserText
+from ngram_lsp.prediction.user_text import UserTexts
 from ngram_lsp.prediction.weights import Weights
 from ngram_lsp.prediction.word_rates import WordRates
 
 _BLOCK = 256  # positions that are predicted together
+_EARLY_STARTS = (8, 24, 64, 128)  # of more blocks, as genres are weighed anew only between them
 _MEMORY = 1 << 17  # tokens of a text that count, so that time stays linear
 _PARALLEL_FROM = 2000  # tokens
 
@@ -29,7 +31,8 @@ class Predictor:
     def __init__(self, models: Models) -> None:
         self.models, self.weights = models, Weights.of(models.base)
         self.rates = WordRates(models)
-        self.user = UserText(models, self.rates)
+        self.user_texts = UserTexts(models, self.rates)
+        self._starts = _EARLY_STARTS if len(self.user_texts.sources) > 1 else ()
 
     def next(self, history: History, size: int) -> Prediction:
         return self.predict(history, size, slice(len(history.ids), len(history.ids) + 1))
@@ -41,9 +44,18 @@ class Predictor:
         return Prediction(mixture, self.weights.reranker)
 
     def context(self, text: History, size: int, block: slice) -> Context:
-        oldest = max(block.start - block.start % _BLOCK - _MEMORY, 0)
+        """A block must lie within one of `blocks` to be predicted as `next` would."""
+        start = block.start - block.start % _BLOCK
+        oldest = max(start - _MEMORY, 0)
+        start = max([start, *(each for each in self._starts if each <= block.start)])
+        user = self.user_texts.suiting(text.ids[:start])
         text, first = text.between(oldest, block.stop - 1), block.start - oldest
-        return Context(self.models, self.rates, self.user, text, first, size)
+        return Context(self.models, self.rates, user, text, first, size)
+
+    def blocks(self, length: int) -> Iterator[slice]:
+        """Every token but the first, in the runs that are predicted together."""
+        starts = [1, *self._starts, *range(_BLOCK, length, _BLOCK)]
+        return starmap(slice, pairwise([*(each for each in starts if each < length), length]))
 
     def score(self, text: History, size: int, progress: Progress = no_progress) -> Scores:
         """Each token given those before it. `<s>` scores zero."""
@@ -54,13 +66,7 @@ class Predictor:
             return int(block.stop)
 
         run = in_parallel if len(text.ids) > _PARALLEL_FROM else map
-        for done in run(fill, blocks(len(text.ids))):
+        for done in run(fill, self.blocks(len(text.ids))):
             progress("Scoring", done / len(text.ids))
         log10[text.ids == START_ID] = 0
         return Scores(log10, order)
-
-
-def blocks(length: int) -> Iterator[slice]:
-    """Every token but the first, in the runs that are predicted together."""
-    for start in range(0, length if length > 1 else 0, _BLOCK):
-        yield slice(max(start, 1), min(start + _BLOCK, length))

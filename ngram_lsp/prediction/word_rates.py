@@ -7,11 +7,13 @@ Arrays by word have an entry past the models' words: clipped indexes give it to 
 import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints, bounds_of
+from ngram_lsp.lm.table import BackoffTable
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
-from ngram_lsp.model import topics
+from ngram_lsp.model import topics, triggers
 from ngram_lsp.model.feedforward import FeedForwardLM
 from ngram_lsp.model.lexicon import WORD
 from ngram_lsp.model.models import Models
+from ngram_lsp.prediction import correspondence
 
 _UNSEEN_COUNT = 0.1
 
@@ -24,6 +26,10 @@ class WordRates:
         self.capital_share = np.pad(lexicon.capital_share, padding, constant_values=128)
         topical = models.base.section(topics.SECTION)
         self.burstiness: Ints = topical["burstiness"] if topical else np.zeros(1, np.uint8)
+        pairs = models.base.section(triggers.SECTION)
+        self.triggers = triggers.Triggers(pairs) if pairs else None
+        mail = models.base.section(correspondence.SECTION)
+        self.mail = BackoffTable.from_arrays(mail) if mail else None
 
         self.classes = classes = models.classes
         class_of = classes.of_word if classes else np.zeros(models.base_size, np.int16)
@@ -46,8 +52,8 @@ class WordRates:
         self.row_leaders[self.row_of[leaders]] = leaders
 
 
-def sums(groups: Ints, rates: Floats) -> Floats:
-    return np.bincount(groups, rates).astype(np.float32)
+def sums(groups: Ints, rates: Floats, size: int = 0) -> Floats:
+    return np.bincount(groups, rates, size).astype(np.float32)
 
 
 def rates_of(counts: Floats) -> Floats:

@@ -120,15 +120,14 @@ class MixtureScorer(Scorer):
         for document in documents:
             for paragraphs in batches([document]):
                 forms, ids = self.read(paragraphs)
-                spans = [(0, len(ids))] if self._in_context else _sentence_spans(ids)
                 if len(ids):
-                    parts = [self._mixed(forms[start:stop]) for start, stop in spans]
+                    parts = self._parts(paragraphs, forms)
                     log10, order = map(np.concatenate, zip(*parts, strict=True))
                     spell = partial(self._spell, paragraphs, forms)
                     yield Batch(ids, log10, order, ids != UNKNOWN_ID, spell)
 
     def distribution(self, history: Ints) -> Floats:
-        return self._predictor.next(History.of_ids(history), self._models.size).distribution
+        return self._predictor.next(History.of_ids(history, [0]), self._models.size).distribution
 
     def words(self) -> list[str]:
         return self.model.vocabulary.words + self._models.extra_words
@@ -136,13 +135,18 @@ class MixtureScorer(Scorer):
     def _look_up(self, forms: list[str], keys: list[str]) -> Ints:
         return np.fromiter(map(self._models.id, keys), np.int32, len(keys))
 
-    def _mixed(self, forms: Ints) -> Scores:
+    def _parts(self, paragraphs: list[str], forms: Ints) -> list[Scores]:
+        if self._in_context:
+            return [self._mixed(forms, self._splitter.read(paragraphs).bounds)]
+        return [self._mixed(forms[start:stop], [0]) for start, stop in _sentence_spans(forms)]
+
+    def _mixed(self, forms: Ints, paragraphs: Ints | list[int]) -> Scores:
         """Words that no model knows are numbered after the models', as a draft does."""
         ids, new = self._id_of_form.take(forms), dict[str, int]()
         for place in np.flatnonzero(ids == UNKNOWN_ID).tolist():
             if (key := self._splitter.keys[forms[place]]) != UNKNOWN:
                 ids[place] = self._models.size + new.setdefault(key, len(new))
-        return self._predictor.score(History.of_ids(ids), self._models.size + len(new))
+        return self._predictor.score(History.of_ids(ids, paragraphs), self._models.size + len(new))
 
 
 def _sentence_spans(ids: Ints) -> list[tuple[int, int]]:

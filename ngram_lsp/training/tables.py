@@ -12,7 +12,7 @@ from ngram_lsp.checking.fit_classifier import fit_classifier
 from ngram_lsp.lm.file import Sections
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress
-from ngram_lsp.model import classes, cloze, feedforward, grammar, topics
+from ngram_lsp.model import classes, cloze, feedforward, grammar, topics, triggers
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.learn_classes import learn_classes
 from ngram_lsp.model.learn_cloze import TELLING_APART, learn_cloze
@@ -23,6 +23,7 @@ from ngram_lsp.model.lexicon import WORD
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import letters, speller
 from ngram_lsp.model.spelling.learn_spelling import NEAR_WORDS, learn_letters, learn_spelling
+from ngram_lsp.model.triggers import learn_triggers
 from ngram_lsp.prediction import weights as mixture
 from ngram_lsp.prediction.fit_mixture import Source, fit_mixture
 from ngram_lsp.training.build import personal_in_memory
@@ -71,6 +72,7 @@ def learn_tables(
     )
     class_of = learned[classes.SECTION]["of_word"]
     learn(topics.SECTION, "Learning topics", lambda: learn_topics(ids(), lexicon.has(WORD)))
+    learn(triggers.SECTION, "Learning triggers", lambda: learn_triggers(ids(), lexicon.has(WORD)))
     if facts := language.grammar:
         vocabulary = model.vocabulary
         learn(

@@ -34,10 +34,11 @@ def test_small_or_repetitive_text_trains_a_model_that_completes_and_checks(text,
 
 @pytest.mark.parametrize("pretokenized", [False, True])
 def test_empty_text_is_refused_and_the_old_model_stays(tmp_path, pretokenized):
-    (tmp_path / "m.ngram").write_bytes(b"old")
+    train("rain fell", tmp_path / "m.ngram", lm_only=True)
+    old = (tmp_path / "m.ngram").read_bytes()
     with pytest.raises(UserError, match="no text"):
         train(" \n\n", tmp_path / "m.ngram", pretokenized=pretokenized)
-    assert (tmp_path / "m.ngram").read_bytes() == b"old"
+    assert (tmp_path / "m.ngram").read_bytes() == old
 
 
 @pytest.mark.parametrize("pretokenized", [False, True])
