@@ -24,7 +24,8 @@ _ABOUT_SPELLING = re.compile(
 )
 _INTRODUCED = re.compile(
     r"\b(?:words?|terms?|names?|named|called|known as|aka|verb|noun|variable|function|method"
-    r"|command|parameter|run|type)[:,]? \Z",
+    r"|command|parameter|run|types?|typed|writes?|written|wrote|error|mistake|replace"
+    r"|(?:search|grep) for|instead of)[:,]? \Z",
     re.IGNORECASE,
 )
 _IN_CODE = re.compile(r"(?<=[\w$]\.|--)(\w++)|\b(\w++)(?=\(|\.\w|[ \t]*+=(?!=))|(?<=[$@])(\w++)")
@@ -108,7 +109,7 @@ def _is_mentioned(change: Change) -> bool:
     """Talked about and not used: "the word recieve", "changed recieve to receive"."""
     if _ABOUT_SPELLING.search(f"{change.before} {change.after}"):
         return True
-    before, after = _words_around(change, 3)
+    before, after = _words_around(change, 5)
     is_contrasted = change.meant in before + after and len(change.meant) > _SHORTEST
     return is_contrasted or bool(_INTRODUCED.search(change.before))
 
@@ -140,6 +141,8 @@ def _may_be_term_of_art(change: Change, surroundings: Surroundings) -> bool:
     typed, meant = change.typed, change.meant
     if change.slip == "apostrophe":
         return False
+    if typed.endswith("in") and meant.startswith(typed[:-2]):  # selectin, signin
+        return True
     if change.slip == "well-known":  # the list holds some abbreviations (wth) and terms (ttest)
         is_short = len(typed) < _SHORTEST_UNHEARD_OF and " " not in meant
         return (is_short and sorted(typed) != sorted(meant)) or typed[1:] == meant

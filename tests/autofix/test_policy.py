@@ -9,7 +9,18 @@ from ngram_lsp.checking import Finding
 from ngram_lsp.document import Document
 from ngram_lsp.workspace import Workspace
 
-WELL_KNOWN = {"recieve", "teh", "checkin", "talkin", "ttest", "wth", "fied", "thomsa", "colur"}
+WELL_KNOWN = [
+    "recieve",
+    "teh",
+    "checkin",
+    "talkin",
+    "selectin",
+    "ttest",
+    "wth",
+    "fied",
+    "thomsa",
+    "colur",
+]
 SLIP = re.compile(r"⟦(.*?)→(.*?)⟧")
 
 
@@ -82,6 +93,7 @@ def test_evident_slips_are_mended(fixed, source):
         # Terms of art.
         "We measured the level of ⟦survivin→surviving⟧ in cells.",
         "It is ready for ⟦checkin→checking⟧ now.",
+        "Each cell has a ⟦selectin→selection⟧ on it.",
         "We ran a ⟦ttest→test⟧ on it.",
         "So ⟦wth→with⟧ is going on?",
         "Take a hot ⟦footbath→footpath⟧ tonight.",
@@ -99,7 +111,8 @@ def test_evident_slips_are_mended(fixed, source):
         "No dogs that we RECIEVE [sic] are kept.",
         "We changed RECIEVE to receive everywhere.",
         "People write the word RECIEVE a lot.",
-        "People write *RECIEVE* a lot.",
+        "People use *RECIEVE* a lot.",
+        "Do not write RECIEVE like that.",
         "Fix a typo where we had RECIEVE there.",
         "> We RECIEVE it.",
         "> It was late and\r\nwe RECIEVE it.",
