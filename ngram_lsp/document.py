@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ngram_lsp.errors import UserError
 from ngram_lsp.issue import Fix, Issue
 from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.models import Models
 from ngram_lsp.text.formats import Format, format_for
 from ngram_lsp.text.prose import Prose
 from ngram_lsp.text.tokens import fold
@@ -23,8 +25,6 @@ if TYPE_CHECKING:  # imported on first use, so that the first completion does no
 
 
 class Document:
-    """`draft` is None while there is no model: the workspace says why, and edits still count."""
-
     def __init__(
         self,
         workspace: Workspace,
@@ -40,7 +40,8 @@ class Document:
         self.preferences = workspace.preferences(path)
         self._format = format or format_for(str(path) if path else None, language_id)
         self.prose = Prose(source, self._format, self.settings.prose_macros)
-        self.draft: Draft | None = None
+        self._models: Models | None = None
+        self._draft: Draft | None = None
         self._checker: Checker | None = None
         self._term_checker: TermChecker | None = None
         self._edits = 0
@@ -52,7 +53,7 @@ class Document:
         settings, preferences = workspace.settings(path), workspace.preferences(path)
         if settings.prose_macros != self.settings.prose_macros:
             self.prose = Prose(self.prose.source, self._format, settings.prose_macros)
-            self.draft = None
+            self._draft = self._checker = None
             self._edits += 1
         if preferences != self.preferences:
             self._checker = self._term_checker = None
@@ -69,21 +70,26 @@ class Document:
         try:
             self.engine = workspace.engine(path)
         except UserError as error:
-            self.draft = self._checker = None
+            self._models = self._draft = self._checker = None
             workspace.report(str(error))
             return
-        models = self.engine.models
-        if self.draft is None:
-            self.draft, self._checker = Draft(models, self.prose.paragraphs), None
-        elif self.draft.models is not models:
-            self.draft, self._checker = self.draft.under(models), None
+        self._models = models = self.engine.models
+        if self._draft is not None and self._draft.models is not models:
+            self._draft, self._checker = self._draft.under(models), None
+
+    @property
+    def draft(self) -> Draft | None:
+        """Read when it is first needed. None while there is no model: the workspace says why."""
+        if self._draft is None and self._models is not None:
+            self._draft = Draft(self._models, self.prose.paragraphs)
+        return self._draft
 
     def edit(self, start: int, end: int, text: str) -> None:
         """Replace a range of the source."""
         self._edits += 1
         splice = self.prose.edit(start, end, text)
-        if self.draft is not None:
-            self.draft.splice(*splice)
+        if self._draft is not None:
+            self._draft.splice(*splice)
 
     def menu(self, offset: int, limit: int = 10) -> "Menu | None":
         """The next words at an offset of the source. None outside prose."""
@@ -108,12 +114,17 @@ class Document:
         """Spare many small documents the fixed cost of a check each. Their issues are the same."""
         alike = defaultdict(list)
         for document in documents:
-            if document.draft and (checker := document._active_checker()):
-                alike[document.draft.models, document.preferences].append(checker)
-        for checkers in alike.values():
-            if len(checkers) > 1:
-                texts = [text for checker in checkers for text in checker._draft.paragraphs]
-                checkers[0].examine_together(checkers, Draft(checkers[0]._draft.models, texts))
+            if document._models and document._draft is None and document.is_checked:
+                alike[document._models, document.preferences].append(document)
+        for (models, _), group in alike.items():
+            if len(group) == 1:
+                continue
+            joint = Draft(models, [text for each in group for text in each.prose.paragraphs])
+            bounds = accumulate((len(each.prose.paragraphs) for each in group), initial=0)
+            for document, (first, stop) in zip(group, pairwise(bounds), strict=True):
+                document._draft = joint.excerpt(first, stop)
+            checkers = [checker for each in group if (checker := each._active_checker())]
+            checkers[0].examine_together(checkers, joint)
 
     def issues(self) -> list[Issue]:
         """The findings that nothing silences and the writer has not ignored, in order."""
@@ -159,7 +170,7 @@ class Document:
         return self._term_checker.merged(self.prose.paragraphs, findings)
 
     def _active_checker(self) -> "Checker | None":
-        if self.draft is None or not self.is_checked:
+        if not self.is_checked or self.draft is None:
             return None
         if self._checker is None:
             self._checker = self.engine.checker(self.draft, self.preferences)
