@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -51,6 +52,8 @@ class Document:
         """Follow a change in the workspace, redoing only what it affects."""
         workspace, path = self.workspace, self.path
         settings, preferences = workspace.settings(path), workspace.preferences(path)
+        if self._format.is_code:
+            preferences = replace(preferences, is_terse=True)
         if settings.prose_macros != self.settings.prose_macros:
             self.prose = Prose(self.prose.source, self._format, settings.prose_macros)
             self._draft = self._checker = None
@@ -153,12 +156,19 @@ class Document:
             )
             written = paragraph[finding.start : finding.end]
             is_ignored = fold(written) in ignored_texts and issue.phrase in self._ignored
-            is_name = issue.code != "term" and prose.is_name(issue.word or written)
+            is_name = issue.code != "term" and self._is_name(issue.word or written)
             if not (is_ignored or is_name or prose.is_silenced(start, issue.code)):
                 issues.append(issue)
         if issues and self._ignore_patterns:
             return self._ignore_patterns.unmatched(issues, prose.source)
         return issues
+
+    def _is_name(self, word: str) -> bool:
+        """Whether the code uses it, or it names the source file's module or package."""
+        if self.path and self._format.is_code:
+            own = self.path.stem.lower(), self.path.absolute().parent.name.lower()
+            return word.lower() in own or self.prose.is_name(word)
+        return self.prose.is_name(word)
 
     def _with_terms(self, findings: list["Finding"]) -> list["Finding"]:
         if not self.preferences.terms or "term" in self.preferences.disabled:

@@ -28,3 +28,4 @@ class Preferences:
     accepted: frozenset[str] = frozenset()  # never underlined; in any capitals
     blocked: frozenset[str] = frozenset()  # never suggested; in any capitals
     terms: TermTable = ()
+    is_terse: bool = False  # code comments, which drop articles, subjects and capitals by custom

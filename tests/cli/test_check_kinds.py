@@ -30,6 +30,11 @@ def test_code_is_checked_and_fixed_in_its_comments_alone():
     assert Path("b.py").read_text() == source.replace("seperate", "separate", 1)
 
 
+def test_a_modules_own_name_is_no_misspelling():
+    write("seperate/recieve.py", "# We recieve it here, and keep them seperate.")
+    assert found("seperate/recieve.py") == []
+
+
 @pytest.mark.parametrize("name", ["a.zig", "a.csv", "Makefile", "requirements.txt", "script"])
 def test_code_whose_comments_are_unknown_is_never_fixed(name):
     source = f"#!/usr/bin/env other\n\n{TYPO}"
