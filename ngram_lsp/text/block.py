@@ -24,7 +24,9 @@ _MARK = (
     rf"\*(?<={_LETTER}.)(?:\*++|(?<={_LETTER}{{2}}.){_LETTER}|{_LETTER}{{2}})|!(?<=[a-z].)[a-z]"
     rf"|[(\[](?:(?<={_LETTER}.)(?!s\)(?!\w)){_LETTER}{{1,4}}[)\]]|{_LETTER}{{1,4}}[)\]][a-z])"
 )
-_INNER_MARK = re.compile(f"{_FALSE_APOSTROPHE}|{_MARK}")
+_MARKS = "*!([´`‘′"
+# A far quicker search, which rules out most paragraphs.
+_INNER_MARK = re.compile(rf"[{re.escape(_MARKS)}](?:(?<=\w.)[\w*]|\w{{1,4}}[)\]][a-z])")
 _MARKED_WORD = re.compile(
     rf"(?P<apostrophe>{_FALSE_APOSTROPHE})|(?<!\w){_LETTER}*+(?:(?:{_MARK}){_LETTER}*+)+"
 )
@@ -172,7 +174,7 @@ def _accent_changes(text: str) -> Iterator[Piece]:
 
 
 def _mark_changes(text: str) -> Iterator[Piece]:
-    if any(map(text.__contains__, "*!([´`‘′")) and _INNER_MARK.search(text):
+    if any(map(text.__contains__, _MARKS)) and _INNER_MARK.search(text):
         for word in _MARKED_WORD.finditer(text):
             yield *word.span(), "’" if word["apostrophe"] else GAP
 

@@ -6,7 +6,7 @@ passages need reading again, and those after them until one starts as it did bef
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, ClassVar
 
@@ -25,6 +25,7 @@ BLANK_LINE = r"\n[^\S\n]*+\n(?=[^\S\n]*+\S)"
 
 _EMPTY_LINES = regex(r"(?:[^\S\n]*+\n)*+")
 _NOT_PROSE = GAP + " "
+_tidy_part = lru_cache(maxsize=256)(tidy)  # an edit changes one part of a long paragraph
 
 
 class Rules:
@@ -110,7 +111,7 @@ class Reader:
         if pieces := self.pieces:
             is_long = pieces[-1][1] - pieces[0][0] > long_paragraphs.LONGEST_PARAGRAPH
             for part in long_paragraphs.parts(pieces) if is_long else [pieces]:
-                text = tidy("".join([piece[2] for piece in part]))
+                text = (_tidy_part if is_long else tidy)("".join([piece[2] for piece in part]))
                 if text.strip(_NOT_PROSE):
                     self.blocks.append(Block(text, part))
             self.pieces = []
