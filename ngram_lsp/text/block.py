@@ -19,11 +19,16 @@ _UNEVEN_SPACE = re.compile(rf"[\s{_INVISIBLE}]{{2,}}|[{_INVISIBLE}]|\A\s|\s\Z")
 _WRAP_AT_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n\s*(?=[^\W_])")
 _LETTER = r"[^\W\d_]"
 _FALSE_APOSTROPHE = rf"[´`‘′](?<={_LETTER}.)(?=(?i:[stdm]|ll|re|ve)\b)"
-# As in "b*stard", "sh!t", "d***", "categor(ies)" and "(s)he", but not "file(s)" or "a*b".
-_MARK = (
-    rf"\*(?<={_LETTER}.)(?:\*++|(?<={_LETTER}{{2}}.){_LETTER}|{_LETTER}{{2}})|!(?<=[a-z].)[a-z]"
-    rf"|[(\[](?:(?<={_LETTER}.)(?!s\)(?!\w)){_LETTER}{{1,4}}[)\]]|{_LETTER}{{1,4}}[)\]][a-z])"
+# Stars that hide letters, as in "b*stard" and "d***", but not those of "a*b" or "size*count".
+_STARS = (
+    rf"\*(?<={_LETTER}.)(?=\*|{_LETTER}{{2}}|(?<={_LETTER}{{2}}.){_LETTER})"
+    rf"(?!(?<={_LETTER}{{2}}[aeiou].)\**+{_LETTER}{{3}})\**+"
 )
+# As in "categor(ies)" and "(s)he", but not "file(s)" or "f(x)".
+_BRACKETS = (
+    rf"[(\[](?:(?<={_LETTER}{{2}}.)(?!s\)(?!\w)){_LETTER}{{1,4}}[)\]]|{_LETTER}{{1,4}}[)\]][a-z])"
+)
+_MARK = rf"{_STARS}|{_BRACKETS}|!(?<=[a-z].)[a-z]"
 _MARKS = "*!([´`‘′"
 # A far quicker search, which rules out most paragraphs.
 _INNER_MARK = re.compile(rf"[{re.escape(_MARKS)}](?:(?<=\w.)[\w*]|\w{{1,4}}[)\]][a-z])")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ngram_lsp.markers import GAP
 from ngram_lsp.text.block import Alignment, Piece
 
-LONGEST_PARAGRAPH = 8_000  # characters
+LONGEST_PARAGRAPH = 4_000  # characters
 
 
 def parts(pieces: list[Piece]) -> Iterator[list[Piece]]:

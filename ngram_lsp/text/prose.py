@@ -85,7 +85,8 @@ class Prose:
         """The source edit that puts `new` in place of that text, if one can spare the markup."""
         first, last = self.source_range(paragraph, start, end)
         old = self.paragraphs[paragraph][start:end]
-        if self.source[first:last] == old and all(map(_PLAIN_WORDS.fullmatch, (old, new))):
+        is_plain = self.source[first:last] == old and all(map(_PLAIN_WORDS.fullmatch, (old, new)))
+        if is_plain and not self.format.is_code:  # where the words decide what is taken for code
             return self.format.protect(self.source, (first, last, new))
         index, block = self._block(paragraph)
         offset, limit = self._starts[index : index + 2]
@@ -108,7 +109,7 @@ class Prose:
     def is_name(self, word: str) -> bool:
         """Whether the document's code or its language has this name, with or without an ending."""
         word = word.lower()
-        stems = (word, _NAME_ENDING.sub("", word))
+        stems = (word, word + "s", _NAME_ENDING.sub("", word))
         return any(self._names[stem] > 0 or self.format.is_jargon(stem) for stem in stems)
 
     def is_silenced(self, offset: int, code: str) -> bool:

@@ -131,9 +131,9 @@ def test_a_key_in_a_huge_paragraph_changes_only_a_part_of_it(stop):
     random = Random(0)
     words = ["a" * random.randint(1, 30) + stop * (random.random() < 0.1) for _ in range(20_000)]
     document = opened(" ".join(words), "text")
-    assert max(map(len, document.paragraphs)) < 8_010
+    assert max(map(len, document.paragraphs)) < 4_010
     assert " ".join(document.paragraphs).replace("\ufffc ", "").split() == words
-    assert document.source_range(3, 2, 3)[0] > 12_000
+    assert document.source_range(3, 2, 3)[0] > 6_000
     for offset in range(0, 300_000, 30_000):
         assert len(document.edit(offset, offset, "b").added) <= 3
 

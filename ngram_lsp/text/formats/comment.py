@@ -6,6 +6,7 @@ reStructuredText, Google's and NumPy's sections, JSDoc, Javadoc, Doxygen, YARD, 
 
 from typing import ClassVar
 
+from ngram_lsp.markers import GAP
 from ngram_lsp.text.directives import DIRECTIVE
 from ngram_lsp.text.formats import not_prose
 from ngram_lsp.text.formats.html import ENTITY
@@ -14,7 +15,9 @@ from ngram_lsp.text.formats.reader import Action, Reader, Rules, comment, gap, i
 
 _CODE_INDENT = 4
 _FIRST_LINE = regex(r"^[^\S\n]*+\S")
+_BULLET = regex(r"[-*+](?= )")
 _TYPE = r"(?:\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}|\[[^\[\]\n]*+\](?=\s))"
+_LUA_TYPE = r"(?:(?:integer|string|boolean|number|table|any)\b[?\[\]|\w]*+(?! of\b)(?=\s))"
 _NAME = r"(?:\[[^\n\]]*+\]++|\S++)"
 _TAG = r"[@\\]"
 _NAMED_TAGS = (
@@ -63,6 +66,7 @@ class CommentText(Reader):
     has_indented_code: ClassVar[bool] = True
 
     def read(self, position: int) -> None:
+        self._code_end = -1
         if first := _FIRST_LINE.search(self.source):
             self.state = _indent(first[0]) if self.state is None else self.state
             self.lines(_BLOCKS, position)
@@ -70,11 +74,13 @@ class CommentText(Reader):
     def _paragraph(self, match: Match) -> int:
         source, start = self.source, match.end()
         end = self.line_end(start)
-        line = source[source.rfind("\n", 0, start) + 1 : end]
-        if not_prose.is_code(line) or not_prose.is_code(source[start:end]):
+        line = self._line_at(start)
+        follows_code = match.start() == self._code_end and not not_prose.has_words(line)
+        if follows_code or not_prose.is_code(line) or not_prose.is_code(source[start:end]):
+            self._code_end = end + 1
             return end
         is_set_off = not match[0].strip() and _indent(line) >= self.state + _CODE_INDENT
-        if is_set_off and self._follows_a_break(match.start()):
+        if is_set_off and not (match.start() and self._line_at(match.start() - 1).strip()):
             if self.has_indented_code:
                 return self.skip_past(_dedent(_indent(line) - 1), end)
             if not not_prose.has_words(line):
@@ -84,21 +90,20 @@ class CommentText(Reader):
         if not_prose.is_legal(source[start:end]):
             return self.comment(start, end)
         self.inline(_INLINE, start, end)
-        if not_prose.is_code(source[end + 1 : self.line_end(end + 1)]):
-            self.put(end, end, " ")
-            self.gap(end, end)
+        if end < len(source) and not_prose.is_code(self._line_at(end + 1)):
+            self.put(end, end, f" {GAP}")  # the sentence may go on in the code
         self.end_paragraph()
         if source[start:end].rstrip().endswith("::"):
-            return self.skip_past(_dedent(_indent(line)), min(end + 1, len(source)))
+            column = _indent(_BULLET.sub(" ", self._line_at(end)))
+            return self.skip_past(_dedent(column), min(end + 1, len(source)))
         return end
 
-    def _follows_a_break(self, position: int) -> bool:
-        above = self.source[self.source.rfind("\n", 0, max(position - 1, 0)) + 1 : position]
-        return not above.strip()
+    def _line_at(self, position: int) -> str:
+        return self.source[self.source.rfind("\n", 0, position) + 1 : self.line_end(position)]
 
     def _goes_on(self, position: int) -> bool:
         """Whether the line that starts here belongs to the paragraph above it."""
-        line = self.source[position : self.line_end(position)]
+        line = self._line_at(position)
         block = _BLOCKS.pattern.match(self.source, position)
         starts_block = block and block[0].strip()
         return bool(line.strip()) and not starts_block and not not_prose.is_code(line)
@@ -140,9 +145,10 @@ _LINE_STARTS = (
     # What comes before the prose of a parameter, a field, an item or a heading.
     (
         rf"{_TAG}{_one_of(_NAMED_TAGS)}(?:\[[a-z, ]++\])?(?:[ \t]++{_TYPE})?(?:[ \t]++{_NAME})?"
-        rf"(?:[ \t]++{_TYPE})?(?:[ \t]++-(?!\S))?",
+        rf"(?:[ \t]++(?:{_TYPE}|{_LUA_TYPE}))?(?:[ \t]++-(?!\S))?",
         CommentText._paragraph,
     ),
+    (rf"@return {_LUA_TYPE}(?: (?!(?:an?|the)\b)\w++)?", CommentText._paragraph),
     (
         rf"{_TAG}{_one_of(_PROSE_TAGS)}:?(?:[ \t]++{_TYPE})?(?:[ \t]++-(?!\S))?",
         CommentText._paragraph,

@@ -82,9 +82,14 @@ DOCUMENTATION = [
     ),
     ("cpp", "/** \\brief One \\p qzx\n * \\param[in] qzx Two\n */", "One □ ¶ Two"),
     ("ruby", "# One +qzx+\n# @param qzx [Qzx] Two", "One □ ¶ Two"),
-    ("lua", "--- One\n---@param qzx string Two\n---@class qzx", "One ¶ string Two"),
+    ("lua", "--- One\n---@param qzx string Two\n---@class qzx", "One ¶ Two"),
+    ("lua", "---@return integer qzx the one", "the one"),
+    ("python", '"""\n- One::\n\n    qzx\n\n  Two\n"""', "One: ¶ Two"),
+    ("csharp", "/// <summary>The last word</summary>", "The last word"),
+    ("python", "# for a in b:\n#     yield qzx\n# This is prose again", "This is prose again"),
 ]
 NOT_PROSE = [
+    *["var qzx a.B", "return nil, qzx", "del qzx", "raise Qzx", "int qzx;", "qzx --all qzx"],
     *[
         "qzx = qzx + 1",
         "qzx(a, b)",
@@ -135,6 +140,7 @@ def test_a_lone_letter_is_a_variable():
 def test_expressions_are_gaps():
     source = "# It is always true that qzx + 1 == qzx, for any pair (qzx, qzx) of qzx * here."
     assert read(source, "python") == "It is always true that □, for any pair □ of □."
+    assert read("# It takes qzx, qzx, qzx, qzx, or qzx.", "python") == "It takes □."
 
 
 def test_the_words_of_names_and_of_the_language_are_names():
