@@ -22,13 +22,14 @@ _FALSE_APOSTROPHE = rf"[´`‘′](?<={_LETTER}.)(?=(?i:[stdm]|ll|re|ve)\b)"
 # Stars that hide letters, as in "b*stard" and "d***", but not those of "a*b" or "size*count".
 _STARS = (
     rf"\*(?<={_LETTER}.)(?=\*|{_LETTER}{{2}}|(?<={_LETTER}{{2}}.){_LETTER})"
-    rf"(?!(?<={_LETTER}{{2}}[aeiou].)\**+{_LETTER}{{3}})\**+"
+    rf"(?!(?<={_LETTER}{{2}}[aeiou].)\**+{_LETTER}{{3}})\*{{0,6}}+(?!\*)"
 )
 # As in "categor(ies)" and "(s)he", but not "file(s)" or "f(x)".
 _BRACKETS = (
     rf"[(\[](?:(?<={_LETTER}{{2}}.)(?!s\)(?!\w)){_LETTER}{{1,4}}[)\]]|{_LETTER}{{1,4}}[)\]][a-z])"
 )
-_MARK = rf"{_STARS}|{_BRACKETS}|!(?<=[a-z].)[a-z]"
+_BANG = r"!(?<=[a-z].)(?:(?<!\w{3}.)[a-z]|[a-z]\b)"  # as in "sh!t", but not "stop!now"
+_MARK = f"{_STARS}|{_BRACKETS}|{_BANG}"
 _MARKS = "*!([´`‘′"
 # A far quicker search, which rules out most paragraphs.
 _INNER_MARK = re.compile(rf"[{re.escape(_MARKS)}](?:(?<=\w.)[\w*]|\w{{1,4}}[)\]][a-z])")

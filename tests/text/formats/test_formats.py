@@ -23,7 +23,10 @@ TEXT = [
     ("a _very_ *odd* `x y` my_name 2 * 3", "a very odd □ my_name 2 * 3"),
     ("cafe\u0301 co\u00adop\u00a0 a\fb", "café coop a b"),
     ("The price was <s>ten</s>", "The price was <s>ten</s>"),
-    ("Chr*stmas, a**hole, bast*rd, size*count, f(x)", "□, □, □, size*count, f(x)"),
+    (
+        "Chr*stmas, a**hole, bast*rd, size*count, f(x), stop!now",
+        "□, □, □, size*count, f(x), stop!now",
+    ),
     ("I don´t, we`ll, it‘s", "I don’t, we’ll, it’s"),
     (
         "a b*stard, sh!t, f***ing d*** categor(ies) colo(u)r (s)he [T]he end",
