@@ -11,6 +11,7 @@ from ngram_lsp.text.tokens import fold
 
 Slip = Literal[
     "well-known",
+    "short well-known",
     "one letter",
     "apostrophe",
     "run together",
@@ -21,6 +22,7 @@ Slip = Literal[
 ]
 
 _NEARBY = 120  # characters
+_SHORT = 4  # letters
 _FUNCTION_WORD_RATE = 1e-3
 _NEVER_DOUBLED = frozenset({"the", "an", "and", "of"})  # unlike "had had" and "log in in May"
 _HOMOPHONES = (
@@ -70,7 +72,8 @@ def _misspelling(typed: str, meant: str, is_well_known: bool, document: Document
     if typed.replace("'", "") == meant.replace("'", ""):
         return "apostrophe"
     if is_well_known:
-        return "well-known"
+        is_plain = len(typed) > _SHORT or sorted(typed) == sorted(meant.replace(" ", ""))
+        return "well-known" if is_plain else "short well-known"
     if typed == meant.replace(" ", "", 1):
         # Two content words make a term or an identifier, as in "urlpatterns".
         uses = lexicon.counts[models.base.vocabulary.id(meant.split()[0])]

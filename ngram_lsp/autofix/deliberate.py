@@ -71,9 +71,9 @@ def may_be_deliberate(change: Change, surroundings: Surroundings) -> bool:
     if _is_fragment(change) or _may_be_name(change) or _is_mentioned(change):
         return True
     match change.slip:
-        case "dialect" | "broken":
+        case "dialect" | "broken" | "doubled":
             return False
-        case "doubled" | "homophone":  # only a plain word after it bears it out: "its IBU"
+        case "homophone":  # only a plain word after it bears it out: "its IBU"
             return not _LOWER_CASE_WORD.match(change.after)
     return (
         len(change.typed) < _SHORTEST
@@ -143,9 +143,10 @@ def _may_be_term_of_art(change: Change, surroundings: Surroundings) -> bool:
         return False
     if typed.endswith("in") and meant.startswith(typed[:-2]):  # selectin, signin
         return True
-    if change.slip == "well-known":  # the list holds some abbreviations (wth) and terms (ttest)
-        is_short = len(typed) < _SHORTEST_UNHEARD_OF and " " not in meant
-        return (is_short and sorted(typed) != sorted(meant)) or typed[1:] == meant
+    if change.slip == "short well-known" and len(typed) == _SHORTEST:  # an abbreviation: wth
+        return True
+    if change.slip in ("well-known", "short well-known"):
+        return typed[1:] == meant  # a letter's name before a word: ttest
     if surroundings.uses[typed] > 1 or not typed.isascii():
         return True
     if change.slip == "run together":
