@@ -103,7 +103,7 @@ class Prose:
     def cursor(self, offset: int) -> Cursor | None:
         """What comes before a letter typed at `offset`, or None if it would not be prose."""
         if offset not in self._last_cursor:  # the menu and the ghost text each ask
-            self._last_cursor = {offset: self._probe(offset)}
+            self._last_cursor = {offset: self._after_letter(offset) or self._probe(offset)}
         return self._last_cursor[offset]
 
     def is_name(self, word: str) -> bool:
@@ -146,7 +146,19 @@ class Prose:
         self._silences, self._last_cursor = None, {}
         return Splice(first + head, last - first - head - tail, added[head : len(added) - tail])
 
+    def _after_letter(self, offset: int) -> Cursor | None:
+        """Right after a letter of prose, as at most keys, there is no need to try one out."""
+        if not (letter := self.source[offset - 1 : offset]).isalpha():
+            return None
+        index = bisect_right(self._starts, offset - 1) - 1
+        for number, block in enumerate(self._blocks(self._passages[index]), self._firsts[index]):
+            typed = block.before(offset - 1 - self._starts[index])
+            if typed is not None and typed.endswith(letter):
+                return self._cursor(offset, number, typed, has_text=True)
+        return None
+
     def _probe(self, offset: int) -> Cursor | None:
+        """Read the text as if a letter had been typed, and see what becomes of that."""
         low, high = self._window(offset, offset)
         position, paragraph = self._starts[low], self._firsts[low]
         for passage in self._reread(low, high, (offset, offset, _PROBE)):
