@@ -3,7 +3,6 @@
 A project may be a stranger's, so they run on RE2, which does not backtrack.
 """
 
-import re
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -15,7 +14,6 @@ from ngram_lsp.spans import Spans
 
 # One search takes linear time, but a pattern can be written so that every search reads to the end.
 _SECONDS, _SECONDS_A_CHARACTER = 0.5, 2e-6
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class IgnorePatterns:
@@ -66,4 +64,5 @@ class IgnorePatterns:
 
 
 def _encodable(text: str) -> str:
-    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
+    """With "?" for each lone surrogate, so that offsets stay the same."""
+    return text.encode(errors="replace").decode()
