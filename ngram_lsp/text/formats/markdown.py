@@ -18,7 +18,7 @@ _PARSER = pyromark.Markdown(
 )
 _TEXT = {"Text", "SoftBreak", "HardBreak", "Html", "InlineHtml", "FootnoteReference"}
 _SPANS = {"Emphasis", "Strong", "Link", "Image"}
-_ONLY_WORDS = regex(r"(?:[^\W\d_][^\n*_`\[<|\\]*+\n?)++\s*")
+_ONLY_WORDS = regex(r"(?:[^\W\d_][^\n*_`\[<|\\]*+(?:\n[ \t]*+)?)++\s*")
 _FOREIGN_LETTER = regex(r"[^\W\0-\x7f]")
 _ITEM = regex(r"\s*(?:[-*+]|\d+[.)]|\[\^.*?\]:)(?:[ \t]{1,4}(?=\S))?")
 _NOT_A_TAG = regex(r"!|[^\s<>][^>]{0,200}>")  # unlike a tag that is still being typed
