@@ -10,7 +10,7 @@ from ngram_lsp.markers import START_ID
 SECTION = "triggers"
 
 _CONTENT_WORDS = 24_000
-_TRIGGERED = 48  # by each
+_TRIGGERED = 40  # by each
 _FUNCTION_RATE = 6e-4  # commoner words than this go with every topic
 _FEWEST_USES = 20
 _DISCOUNT = 2  # meetings that may be chance, or one author's habit
