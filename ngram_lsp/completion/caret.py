@@ -1,18 +1,14 @@
 """What surrounds the cursor: the half-typed word, and the draft's tokens without it."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ngram_lsp.arrays import Ints
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model.draft import Draft
-from ngram_lsp.model.lexicon import shape_of
 from ngram_lsp.prediction.history import History, Place
 from ngram_lsp.text.block import Cursor
 from ngram_lsp.text.chunks import CLOSE_QUOTE, ELLIPSIS, is_word, split_chunk
-from ngram_lsp.text.tokens import Tokenizer
 
 _SPACE_MUST_FOLLOW = frozenset({*".,;:!?)]%", CLOSE_QUOTE, ELLIPSIS})
 
@@ -45,13 +41,13 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
         if len(sentences) and text.startswith(stem):
             start, stem = start + int(sentences[-1]), stem[starts[sentences[-1]] :]
 
-    context = _context(stem, typed[:1].islower(), draft.models.lexicon.abbreviations)
-    if context is None:
+    # The tokens that a word would follow are found by trying one, as its case may end a sentence.
+    ids, shapes, starts, _, _ = draft.read([stem + ("xx" if typed[:1].islower() else "Xx")])
+    if starts[-2] != len(stem):
         return None
-    keys, forms, shapes = context
-    if not typed and not stem.endswith(" ") and keys[forms[-1]] in _SPACE_MUST_FOLLOW:
+    ids, shapes = ids[:-2], shapes[:-2]
+    if not typed and not stem.endswith(" ") and draft.word(ids[-1]) in _SPACE_MUST_FOLLOW:
         return None
-    ids = np.array([draft.id(key) for key in keys], np.int32)[forms]
     # What follows the cursor was written too, so it counts, as the oldest text.
     whole = History.of(draft)
     own = History.of_ids(ids)._replace(shapes=shapes)
@@ -59,16 +55,3 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
         own.places[0] = min(cursor.paragraph + 1, Place.LATER)
     history = History.joined(whole.between(resume, None), whole.between(0, start), own)
     return Caret(typed, history, before, after)
-
-
-@lru_cache(maxsize=2)
-def _context(
-    stem: str, is_lower: bool, abbreviations: frozenset[str]
-) -> tuple[list[str], Ints, Ints] | None:
-    """The tokens that a word would follow, found by trying one: its case may end a sentence."""
-    tokenizer, probe = Tokenizer(abbreviations), "xx" if is_lower else "Xx"
-    forms = tokenizer.read([stem + probe]).forms
-    if tokenizer.forms[forms[-2]] != probe:
-        return None
-    shapes = np.array([shape_of(form) for form in tokenizer.forms], np.uint8)
-    return tokenizer.keys, forms[:-2], shapes[forms[:-2]]

@@ -57,7 +57,7 @@ class Draft:
     def splice(self, first: int, removed: int, added: Sequence[str]) -> None:
         """Put `added` in the place of `removed` paragraphs, from the one at `first`."""
         batches = range(0, len(added) or 1, _PARAGRAPHS_AT_ONCE)
-        parts = [self._read(added[i : i + _PARAGRAPHS_AT_ONCE]) for i in batches]
+        parts = [self.read(added[i : i + _PARAGRAPHS_AT_ONCE]) for i in batches]
         ids, shapes, starts, ends, sizes = map(np.concatenate, zip(*parts, strict=True))
         start, stop = self.bounds[first], self.bounds[first + removed]
 
@@ -133,8 +133,8 @@ class Draft:
         curly, straight = sample.count("’"), sample.count("'")
         return "’" if curly > straight or (not straight and "“" in sample) else "'"
 
-    def _read(self, paragraphs: Sequence[str]) -> tuple[Ints, ...]:
-        """The ids, shapes, starts and ends of their tokens, and how many each has."""
+    def read(self, paragraphs: Sequence[str]) -> tuple[Ints, ...]:
+        """The ids, shapes, starts and ends of any paragraphs' tokens, and how many each has."""
         tokenizer, known = self._tokenizer, len(self._form_ids)
         tokens = tokenizer.read(list(map(masked, paragraphs)), offsets=True)
         self._form_ids.extend(map(self._number, tokenizer.keys[known:]))
