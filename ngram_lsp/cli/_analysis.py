@@ -9,9 +9,10 @@ from typing import Any
 import click
 import numpy as np
 
-from ngram_lsp.cli._terminal import safe
+from ngram_lsp.cli._terminal import notice, safe
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import Model
+from ngram_lsp.lm.options import Progress, no_progress
 from ngram_lsp.model.models import Models
 from ngram_lsp.sources.documents import read_documents
 from ngram_lsp.sources.streams import read_blocks
@@ -34,10 +35,6 @@ pretokenized_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def notice(message: str) -> None:
-    click.echo(safe(message), err=True)
-
-
 def open_model(path: Path | None) -> Model:
     """The file named, or else the one that the settings choose, normally the bundled model."""
     return warned(load_model(path) if path else _models_here().base)
@@ -49,10 +46,15 @@ def warned(model: Model) -> Model:
     return model
 
 
-def open_scorer(path: Path | None, pretokenized: bool, in_context: bool = False) -> Scorer:
+def open_scorer(
+    path: Path | None,
+    pretokenized: bool,
+    in_context: bool = False,
+    progress: Progress = no_progress,
+) -> Scorer:
     if path:
         return NgramScorer(open_model(path), pretokenized)
-    return MixtureScorer(_models_here(), pretokenized, in_context)
+    return MixtureScorer(_models_here(), pretokenized, in_context, progress)
 
 
 def _models_here() -> Models:

@@ -8,7 +8,7 @@ import click
 
 from ngram_lsp.cli import _analysis as analysis
 from ngram_lsp.cli import _ngram_options as ngram
-from ngram_lsp.cli._terminal import progress_bar
+from ngram_lsp.cli._terminal import notice, progress_bar
 from ngram_lsp.corpus_files import is_corpus_file
 from ngram_lsp.lm.options import MAX_ORDER, SMOOTHINGS, NgramOptions, Smoothing
 from ngram_lsp.selection import select
@@ -87,9 +87,9 @@ def command(
 def _files(paths: Sequence[Path]) -> Iterator[Path]:
     def on_skip(skip: Skip) -> None:
         if skip.detail or skip.reason == Reason.EXCLUDED:
-            analysis.notice(f"Skipped {skip.path}: {skip.explanation}")
+            notice(f"Skipped {skip.path}: {skip.explanation}")
 
-    return select(Workspace(notify=analysis.notice), paths, on_skip, is_corpus_file)
+    return select(Workspace(notify=notice), paths, on_skip, is_corpus_file)
 
 
 def _as_json(result: Result) -> dict[str, object]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ngram_lsp.cli._terminal import safe
+from ngram_lsp.cli._terminal import notice, safe
 from ngram_lsp.document import Document
 from ngram_lsp.workspace import Workspace
 
@@ -33,7 +33,7 @@ def command(
     if ghost and as_json:
         raise click.UsageError("--ghost prints plain text, so it does not go with --json.")
     here = Path.cwd() / "-"
-    workspace = Workspace(model=model, notify=lambda notice: click.echo(safe(notice), err=True))
+    workspace = Workspace(model=model, notify=notice)
     workspace.engine(here)  # an editor can do without a model; this cannot
     document = Document(workspace, text, here, language)
     if ghost:

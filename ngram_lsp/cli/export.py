@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ngram_lsp.cli import _analysis as analysis
-from ngram_lsp.cli._terminal import progress_bar
+from ngram_lsp.cli._terminal import notice, progress_bar
 from ngram_lsp.cli._training import exit_on_termination
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.arpa_writer import arpa_text, write_arpa
@@ -40,4 +40,4 @@ def command(output: Path, model: Path | None, as_json: bool) -> None:
     if as_json:
         analysis.echo_json({"path": str(output), "ngrams": source.table.ngrams})
     else:
-        analysis.notice(f"Wrote {sum(source.table.ngrams):,} n-grams to {output}.")
+        notice(f"Wrote {sum(source.table.ngrams):,} n-grams to {output}.")

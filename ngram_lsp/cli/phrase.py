@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ngram_lsp.cli._terminal import safe
+from ngram_lsp.cli._terminal import notice, safe
 from ngram_lsp.workspace import Workspace
 
 
@@ -27,7 +27,7 @@ def command(pattern: str, as_json: bool, limit: int, model: Path | None) -> None
     "[heavy big strong] rain". Quote it, as the shell would expand both.
     """
     here = Path.cwd() / "-"
-    workspace = Workspace(model=model, notify=lambda notice: click.echo(safe(notice), err=True))
+    workspace = Workspace(model=model, notify=notice)
     found = workspace.engine(here).completer.phrases(pattern, workspace.preferences(here), limit)
     if as_json:
         click.echo(json.dumps([phrase._asdict() for phrase in found]))

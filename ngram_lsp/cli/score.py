@@ -4,14 +4,15 @@ import math
 import os
 import sys
 from bisect import bisect
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from ngram_lsp.cli import _analysis as analysis
-from ngram_lsp.cli._terminal import safe
+from ngram_lsp.cli._terminal import progress_bar, safe
 from ngram_lsp.markers import START
-from ngram_lsp.toolkit.scores import Factor, Sentence
+from ngram_lsp.toolkit.scores import Batch, Factor, Sentence
 
 _SHADE_FROM = (7, 11, 15, 19)  # bits of surprisal
 _SHADES = (None, 230, 222, 215, 203)  # backgrounds, from pale yellow to red
@@ -35,8 +36,16 @@ def command(
     """
     if in_context and model:
         raise click.UsageError("--in-context needs the mixture, so it does not go with --model.")
-    scorer = analysis.open_scorer(model, pretokenized, in_context)
-    for batch in scorer.score(analysis.documents_in([file], pretokenized)):
+    documents = analysis.documents_in([file], pretokenized)
+    batches: Iterable[Batch]
+    if model:
+        batches = analysis.open_scorer(model, pretokenized).score(documents)
+    else:
+        read = list(documents)  # before the bar, which would draw over what is being typed
+        with progress_bar() as progress:
+            scorer = analysis.open_scorer(None, pretokenized, in_context, progress)
+            batches = list(scorer.score(read))
+    for batch in batches:
         for sentence in batch.sentences():
             if as_json:
                 analysis.echo_json(analysis.sentence_json(sentence))

@@ -7,6 +7,7 @@ import click
 
 from ngram_lsp.cli import _analysis as analysis
 from ngram_lsp.cli._ngram_options import given_options
+from ngram_lsp.cli._terminal import notice
 from ngram_lsp.lm.options import SMOOTHINGS, Smoothing
 from ngram_lsp.text.units import reading_of, splitter_for
 from ngram_lsp.toolkit.bigrams import BigramTable, bigram_table
@@ -43,9 +44,9 @@ def command(
         source = analysis.open_model(model)
     table = bigram_table(source, words)
     if table.unknown:
-        analysis.notice(f"Not in the vocabulary, so shown as <unk>: {', '.join(table.unknown)}")
+        notice(f"Not in the vocabulary, so shown as <unk>: {', '.join(table.unknown)}")
     if source.table.order > 2:
-        analysis.notice(
+        notice(
             f"These are the bigrams that a {source.table.order}-gram model backs off to. "
             "For a true bigram model, use --text or train with --order 2."
         )

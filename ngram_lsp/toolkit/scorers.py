@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, Floats, Ints
+from ngram_lsp.arrays import Bools, Floats, Ints, bounds_of
 from ngram_lsp.lm.model import Model
+from ngram_lsp.lm.options import Progress, no_progress
 from ngram_lsp.lm.resources import in_parallel
 from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import END, RESERVED, START, START_ID, UNKNOWN, UNKNOWN_ID
@@ -111,20 +112,22 @@ class NgramScorer(Scorer):
 class MixtureScorer(Scorer):
     """Each sentence stands alone unless `in_context`: then its document's earlier ones count."""
 
-    def __init__(self, models: Models, pretokenized: bool, in_context: bool) -> None:
+    def __init__(
+        self, models: Models, pretokenized: bool, in_context: bool, progress: Progress = no_progress
+    ) -> None:
         super().__init__(models.base, pretokenized)
         self._models, self._in_context = models, in_context
-        self._predictor = Predictor(models)
+        self._predictor, self._progress = Predictor(models), progress
 
     def score(self, documents: Documents) -> Iterator[Batch]:
-        for document in documents:
-            for paragraphs in batches([document]):
-                forms, ids = self.read(paragraphs)
-                if len(ids):
-                    parts = self._parts(paragraphs, forms)
-                    log10, order = map(np.concatenate, zip(*parts, strict=True))
-                    spell = partial(self._spell, paragraphs, forms)
-                    yield Batch(ids, log10, order, ids != UNKNOWN_ID, spell)
+        texts = [paragraphs for document in documents for paragraphs in batches([document])]
+        sizes = bounds_of(np.array([sum(map(len, paragraphs)) for paragraphs in texts], int))
+        for paragraphs, span in zip(texts, pairwise(sizes / max(sizes[-1], 1)), strict=True):
+            forms, ids = self.read(paragraphs)
+            if len(ids):
+                log10, order = self._scores(paragraphs, forms, _within(self._progress, *span))
+                spell = partial(self._spell, paragraphs, forms)
+                yield Batch(ids, log10, order, ids != UNKNOWN_ID, spell)
 
     def distribution(self, history: Ints) -> Floats:
         return self._predictor.next(History.of_ids(history, [0]), self._models.size).distribution
@@ -135,18 +138,27 @@ class MixtureScorer(Scorer):
     def _look_up(self, forms: list[str], keys: list[str]) -> Ints:
         return np.fromiter(map(self._models.id, keys), np.int32, len(keys))
 
-    def _parts(self, paragraphs: list[str], forms: Ints) -> list[Scores]:
+    def _scores(self, paragraphs: list[str], forms: Ints, progress: Progress) -> Scores:
         if self._in_context:
-            return [self._mixed(forms, self._splitter.read(paragraphs).bounds)]
-        return [self._mixed(forms[start:stop], [0]) for start, stop in _sentence_spans(forms)]
+            return self._mixed(forms, self._splitter.read(paragraphs).bounds, progress)
+        parts = []
+        for start, stop in _sentence_spans(forms):
+            parts.append(self._mixed(forms[start:stop], [0], no_progress))
+            progress("Scoring", stop / len(forms))
+        return Scores(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _mixed(self, forms: Ints, paragraphs: Ints | list[int]) -> Scores:
+    def _mixed(self, forms: Ints, paragraphs: Ints | list[int], progress: Progress) -> Scores:
         """Words that no model knows are numbered after the models', as a draft does."""
         ids, new = self._id_of_form.take(forms), dict[str, int]()
         for place in np.flatnonzero(ids == UNKNOWN_ID).tolist():
             if (key := self._splitter.keys[forms[place]]) != UNKNOWN:
                 ids[place] = self._models.size + new.setdefault(key, len(new))
-        return self._predictor.score(History.of_ids(ids, paragraphs), self._models.size + len(new))
+        text = History.of_ids(ids, paragraphs)
+        return self._predictor.score(text, self._models.size + len(new), progress)
+
+
+def _within(progress: Progress, start: float, stop: float) -> Progress:
+    return lambda stage, fraction: progress(stage, start + fraction * (stop - start))
 
 
 def _sentence_spans(ids: Ints) -> list[tuple[int, int]]:

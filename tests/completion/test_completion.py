@@ -5,7 +5,7 @@ from ngram_lsp.model.lexicon import OFFENSIVE
 from ngram_lsp.model.models import Models
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.block import Cursor
-from tests.writer import at_cursor, bundled, complete, english, ghost, menu, model_of
+from tests.writer import at_cursor, bundled, complete, completer, english, ghost, menu, model_of
 
 HARVEST = "Harvest came early. The harvest in Lisbon failed."
 MOTTO = "We keep the lanterns of Aldmere burning all night long. "
@@ -168,6 +168,33 @@ def test_ghost_text_continues_a_phrase_for_at_most_eight_words():
 def test_ghost_text_extends_the_selected_item():
     assert ghost("We thank you on be‸", selected="behalf").startswith("behalf of")
     assert ghost("We saw ‸", selected="a") is None
+
+
+def test_ghost_text_gives_the_next_word_when_it_is_insisted_on():
+    models = Models(model_of("We saw a kettle.", "We saw a pilot.", "We saw a walrus."))
+    assert ghost("We saw a‸", models, selected="a") is None
+    assert ghost("We saw a‸", models, selected="a", insist=True).split()[:-1] == ["a"]
+
+
+def test_ghost_text_that_saves_no_key_is_not_shown():
+    models = Models(model_of(*["We saw a."] * 9))
+    assert menu("We saw ‸", models)[0] == "a"
+    assert ghost("We saw ‸", models) is None
+
+
+def test_a_term_that_is_ruled_out_is_never_suggested():
+    text = "We thank you very much for the whitelist. " * 9
+    models = Models(model_of(text))
+    terms = ("whitelist", "allowlist"), ("very much", "")
+    assert "whitelist" not in menu("for the ‸", models, terms=terms)
+    assert ghost(text + "We thank ‸", models).startswith("you very much")
+    assert ghost(text + "We thank ‸", models, terms=terms) == "you very"
+    assert "much" in menu("We mu‸", models, terms=terms)
+
+
+def test_any_limit_is_taken():
+    draft, cursor = at_cursor("the ‸", Models(model_of("the kettle boiled")))
+    assert len(completer(draft.models).menu(draft, cursor, Preferences(), 10**20).suggestions) == 3
 
 
 def test_ghost_text_leaves_a_missing_capital_to_the_menu():

@@ -104,6 +104,13 @@ def test_a_word_is_explained_by_its_score_and_its_longest_ngram():
     assert "of" not in dict(insight.alternatives)
 
 
+@pytest.mark.parametrize("word", ["definately", "zorvane"])
+def test_a_word_that_no_model_knows_has_no_ngram_however_often_the_draft_has_it(word):
+    draft = Draft(english(), [f"We {word} agree."] * 3)
+    insight = completer(english()).explain(draft, 2, 5, Preferences())
+    assert (insight.is_known, insight.ngram) == (False, "")
+
+
 def test_a_new_word_is_explained_but_a_number_is_not():
     draft = Draft(english(), ["Zorvane paid 1234 times."])
     assert completer(english()).explain(draft, 0, 0, Preferences()).ngram == ""
