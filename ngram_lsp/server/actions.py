@@ -39,7 +39,8 @@ class Actions:
         # Offered unasked, the rest would put a light bulb on every word. Eglot does not say.
         if context.trigger_kind == types.CodeActionTriggerKind.Automatic:
             return actions
-        wants_words = _is_wanted(_OTHER_WORD, context)
+        is_misspelt = any(issue.code == "misspelling" and issue.fixes for issue in issues)
+        wants_words = _is_wanted(_OTHER_WORD, context) and not is_misspelt
         word = word_at(buffer, start) if wants_fixes or wants_words else None
         if word and wants_words:
             fixed = {fix.suggestion for issue in issues for fix in issue.fixes}

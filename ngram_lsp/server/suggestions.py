@@ -62,12 +62,12 @@ class Suggestions:
 
     def menu(self, params: types.CompletionParams) -> Json:
         place = self._place(params.text_document, params.position)
-        items: list[Json] | None = None
-        if place and place.document.settings.completion:
-            is_unwelcome = place.awaits_tab_or_enter() and not _is_asked_for(params, place)
-            items = [] if is_unwelcome else self._items(place)
-        # In prose, incomplete: each keystroke then asks again instead of filtering these.
-        return {"isIncomplete": items is not None, "items": items or []}
+        if not place or not place.document.prose.cursor(place.offset):
+            return {"isIncomplete": False, "items": []}
+        is_welcome = not place.awaits_tab_or_enter() or _is_asked_for(params, place)
+        items = self._items(place) if is_welcome and place.document.settings.completion else []
+        # Incomplete, so that each keystroke asks again instead of filtering these.
+        return {"isIncomplete": True, "items": items}
 
     def ghost(self, params: types.InlineCompletionParams) -> list[Json]:
         place = self._place(params.text_document, params.position)
@@ -84,12 +84,11 @@ class Suggestions:
             return []
         return [{"insertText": ghost.text, "range": place.buffer.lines.range(start, place.offset)}]
 
-    def _items(self, place: _Place) -> list[Json] | None:
-        """None outside prose."""
+    def _items(self, place: _Place) -> list[Json]:
         rest = place.rest_of_word()
         menu = place.document.menu(place.offset, _SEARCHED_INSIDE_A_WORD if rest else _MENU_SIZE)
         if menu is None or (start := place.start_of(menu.typed)) is None:
-            return None
+            return []
         suggestions, end, gap = menu.suggestions, place.offset, ""
         if rest and menu.typed:  # inside a word, only what keeps the rest of it
             suggestions = [each for each in suggestions if each.word.endswith(rest)]

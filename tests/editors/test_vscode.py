@@ -156,6 +156,8 @@ def test_in_code_only_a_comment_gets_our_words_and_enter_ends_it(code):
     until(code.menu, lambda words: words[:1] == ["much"])
     code.press("Enter")
     until(lambda: code.lines()[1:], ["x = thankfulness  # Thank you very ", ""])
+    code.type("y = thankf", delay=100)
+    until(code.menu, ["thankfulness"])
 
 
 def test_one_setting_keeps_us_out_of_code(code):
@@ -220,7 +222,6 @@ def test_a_word_is_replaced_by_another_that_fits(code):
     code.run("ngram-lsp: Other Words That Fit Here")
     titles = code.offered_actions()
     assert all(title.startswith('Replace "off" with') and "%" in title for title in titles)
-    code.page.locator(".action-widget .action", has_text='with "on"').hover()
     code.press("Enter")
     until(code.lines, ["It depends on the weather"])
 

@@ -9,9 +9,11 @@ const PROSE = Object.keys(contributes.configurationDefaults).flatMap((key) => ke
 /** Other schemes are views of a file (git: diffs, say), and would be checked twice. */
 const SCHEMES = ["file", "untitled", "vscode-notebook-cell", "vscode-scm"];
 
-export function servedDocuments(): { scheme: string; language: string }[] {
-  const withCode = configuration().get("attachToCode");
-  return LANGUAGES.filter((language) => withCode || PROSE.includes(language)).flatMap((language) =>
-    SCHEMES.map((scheme) => ({ scheme, language })),
-  );
-}
+const documentsIn = (languages: string[]) =>
+  languages.flatMap((language) => SCHEMES.map((scheme) => ({ scheme, language })));
+
+export const PROSE_DOCUMENTS = documentsIn(LANGUAGES.filter((each) => PROSE.includes(each)));
+export const CODE_DOCUMENTS = documentsIn(LANGUAGES.filter((each) => !PROSE.includes(each)));
+
+export const servedDocuments = () =>
+  configuration().get("attachToCode") ? [...PROSE_DOCUMENTS, ...CODE_DOCUMENTS] : PROSE_DOCUMENTS;

@@ -11,6 +11,7 @@ import {
   State,
 } from "vscode-languageclient/node";
 import which from "which";
+import { suggestOnlyInComments } from "./comments";
 import { servedDocuments } from "./documents";
 import { executeWithProgress } from "./progress";
 import { chosenSettings, configuration, SECTION } from "./settings";
@@ -140,6 +141,7 @@ export class Server {
         },
       },
     );
+    this.client.registerFeature(suggestOnlyInComments(this.client));
     this.client.onNotification(`$/${SECTION}/status`, ({ uri, status }) => {
       this.statuses.set(uri, status);
       this.changed.fire();

@@ -38,7 +38,7 @@ function opensByItself(document: TextDocument): boolean {
 export class Typing {
   private isUnasked = false;
   private claimsKeys = false;
-  /** The document's latest edit was a typed letter, and no menu has been requested since. */
+  /** The document's latest edit typed a letter or a space, and no menu has been requested since. */
   private hasJustTyped = false;
   /** Where the latest edit ended. The Source Control box has no selection to ask. */
   private editedAt?: string;
@@ -94,7 +94,7 @@ export class Typing {
   private follow({ document, contentChanges: [change] }: TextDocumentChangeEvent): void {
     if (change && document.uri.scheme !== "output") {
       this.editedAt = placeOf(document, change.range.start.translate(0, change.text.length));
-      this.hasJustTyped = /^[\p{L}\p{M}]+$/u.test(change.text);
+      this.hasJustTyped = /^[\p{L}\p{M} ]+$/u.test(change.text);
       // After any other character, such as LaTeX's backslash, a menu is another extension's.
       if (!/^[\p{L}\p{M} '’]?$/u.test(change.text)) {
         void this.claimKeys(false);
