@@ -12,9 +12,10 @@ import numpy as np
 
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.markers import START_ID
-from ngram_lsp.model import classes, feedforward, topics
+from ngram_lsp.model import classes, feedforward, topics, triggers
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
+from ngram_lsp.prediction import correspondence
 from ngram_lsp.prediction.components import components_of
 from ngram_lsp.prediction.history import History
 from ngram_lsp.prediction.mixture import Mixture
@@ -22,16 +23,24 @@ from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.prediction.reranker import Prediction
 from ngram_lsp.training.build import personal_in_memory
 
+# Each step's row, and the sections, components or networks that it brings in.
 STEPS = {
-    "words": "Word 4-gram alone",
-    classes.SECTION: "+ class 5-gram",
-    "cache ": "+ document phrases",
-    "short cache": "+ document word rates",
-    topics.SECTION: "+ topic vectors",
-    feedforward.SECTION: "+ window model, in their place",
-    "gate": "+ gate",
-    "reranker": "+ reranker",
-    "personal": "+ personal model",
+    "Word 4-gram alone": [],
+    "+ class 5-gram": [
+        classes.SECTION,
+        "base unigram",
+        "base 2-gram",
+        "base 3-gram",
+        "base 4-gram",
+    ],
+    "+ cache n-grams": ["cache 2-gram", "cache 3-gram", "cache 4-gram"],
+    "+ cache unigrams": ["short cache", "long cache"],
+    "+ feed-forward LM": [feedforward.SECTION, topics.SECTION, "topic 2-gram"],
+    "+ triggers": [triggers.SECTION],
+    "+ mail n-grams": [correspondence.SECTION],
+    "+ gate": ["gate"],
+    "+ reranker": ["reranker"],
+    "+ personal model": ["personal"],
 }
 
 
@@ -47,8 +56,6 @@ def measure(base, path, absent):
     models = Models(base, [] if "personal" in absent else [personal_in_memory(base, history)])
     predictor = Predictor(models)
     weights = replace(predictor.weights, **dict.fromkeys({"gate", "reranker"} & set(absent)))
-    unused = (*absent, "base ") if classes.SECTION in absent else absent
-    unused += ("medium cache", "long cache") if "short cache" in absent else ()
     is_word = predictor.rates.is_word
     for paragraphs in documents(path):
         draft = Draft(models, paragraphs)
@@ -58,7 +65,7 @@ def measure(base, path, absent):
             context = predictor.context(History.of(draft), draft.size, block)
             components = components_of(context)
             for name, component in components.items():
-                component.prior = component.prior * (not name.startswith(unused))
+                component.prior = component.prior * (name not in absent)
             prediction = Prediction(Mixture(context, components, weights), weights.reranker)
             tokens = draft.ids[block]
             offered = prediction.of_shortlist * is_word.take(prediction.shortlist, mode="clip")
@@ -78,8 +85,9 @@ def main():
     base = Model.open(args.model)
     paths = [path for path in sorted(args.folder.glob("*.txt")) if ".history" not in path.name]
     print("| With | top1 | top3 | Perplexity |\n|---|---|---|---|")
-    for number, step in enumerate(STEPS.values(), 1):
-        rows = [rows for path in paths for rows in measure(base, path, tuple(STEPS)[number:])]
+    for number, step in enumerate(STEPS, 1):
+        absent = [part for parts in list(STEPS.values())[number:] for part in parts]
+        rows = [rows for path in paths for rows in measure(base, path, absent)]
         first, three, probability = np.vstack(rows).T
         perplexity = np.exp(-np.nanmean(np.log(probability)))
         print(

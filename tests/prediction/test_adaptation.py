@@ -53,11 +53,13 @@ PLACES = {"Dear": "‸", "Thanks": "It came.\n\n‸", "Kind": "It\n\ncame.\n\n�
 
 
 @pytest.mark.parametrize("word", ["Dear", "Thanks", "Kind"])
-def test_an_opening_is_likeliest_at_its_own_place_in_a_letter(word):
+def test_an_opening_is_raised_only_at_its_own_place_in_a_letter(word):
     base = model_of(*LETTER * 5)
     placed = correspondence.learn_correspondence(base, [LETTER] * 5)
     models = Models(with_section(base, correspondence.SECTION, placed))
-    assert max(PLACES.values(), key=lambda text: share(word, text, models)) == PLACES[word]
+    for opening, text in PLACES.items():
+        is_raised = share(word, text, models) > share(word, text, Models(base))
+        assert is_raised == (opening == word)
 
 
 def test_a_run_of_other_text_is_a_cluster_however_short():
