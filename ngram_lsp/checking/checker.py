@@ -40,7 +40,8 @@ class Checker:
         self._classifier = classifier = classifier or Classifier.of(draft.models.base)
         self._accepted = frozenset(map(fold, preferences.accepted))
         self._thresholds = classifier.thresholds[preferences.sensitivity]
-        self._examiner = Examiner(classifier, self._thresholds, self._accepted)
+        kinds = [k for k in classifier.kinds if k.suits_terse_text or not preferences.is_terse]
+        self._examiner = Examiner(classifier, kinds, self._thresholds, self._accepted)
         self._own_words, self._messages = OwnWords(draft.models), Messages(draft, preferences)
         self._candidates: dict[str, bytes] = {}  # of each passage; bytes are the quickest to join
         self._version = -1

@@ -46,6 +46,10 @@ def replaces_one_word(candidates: Array) -> Bools:
     return replaces
 
 
+def is_independent(candidates: Array) -> Bools:
+    return np.array([kind.is_independent for kind in KINDS]).take(candidates["kind"])
+
+
 def group_starts(positions: Ints) -> Ints:
     """Where each run of equal positions starts."""
     return np.flatnonzero(np.diff(positions, prepend=-1))
@@ -58,9 +62,19 @@ def best_at_each(positions: Ints, values: Floats, size: int) -> Floats:
 
 
 def decode(candidates: Array, odds: Floats, thresholds: Thresholds) -> list[Detection]:
+    claims, is_apart = _Claims(), is_independent(candidates)
+    return [
+        detection
+        for rivals in (~is_apart, is_apart)
+        if rivals.any()
+        for detection in _among_rivals(candidates, odds * rivals, thresholds, claims)
+    ]
+
+
+def _among_rivals(
+    candidates: Array, odds: Floats, thresholds: Thresholds, claims: "_Claims"
+) -> list[Detection]:
     """The edits at a word compete with each other and with the typed text, whose odds are one."""
-    if not len(candidates):
-        return []
     starts = group_starts(candidates["position"])
     sizes, at = np.diff(starts, append=len(odds)), candidates["position"][starts]
     ranked = np.lexsort((-odds, candidates["position"]))
@@ -95,7 +109,7 @@ def decode(candidates: Array, odds: Floats, thresholds: Thresholds) -> list[Dete
 
     leaders = candidates.take(best[chosen])
     fields = ("kind", "is_unlisted", "position", "span_start", "span_stop")
-    detections, claims = [], _Claims()
+    detections = []
     for (kind, is_unlisted, position, start, stop), is_word, chance, (first, last) in zip(
         leaders[list(fields)].tolist(),
         (replaces_one_word(leaders) | leaders["is_unlisted"]).tolist(),

@@ -91,3 +91,7 @@ class EditKind:
     removes: int = 1
     # The log10 odds from bigrams and the channel that make an edit worth a closer look.
     least_odds: float = -np.inf
+    # False for what code comments do by custom: they drop articles, subjects and capitals.
+    suits_terse_text: bool = True
+    # True if it may be needed as well as another edit of the same word, and so is no rival.
+    is_independent: bool = False

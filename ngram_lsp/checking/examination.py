@@ -1,5 +1,6 @@
 """The part of checking that depends on a passage alone, and so is done once for each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,13 @@ from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of, ranges
 from ngram_lsp.checking.candidates import KINDS, propose
 from ngram_lsp.checking.candidates.misspellings import OWN_WORD
 from ngram_lsp.checking.classifier import Classifier, Thresholds
-from ngram_lsp.checking.decoding import best_at_each, per_candidate, replaces_one_word
+from ngram_lsp.checking.decoding import (
+    best_at_each,
+    is_independent,
+    per_candidate,
+    replaces_one_word,
+)
+from ngram_lsp.checking.edits import EditKind
 from ngram_lsp.checking.passages import Passages
 from ngram_lsp.checking.records import candidates_of
 from ngram_lsp.markers import UNKNOWN_ID
@@ -24,6 +31,7 @@ _FAINTEST_SHARE, _FAINTEST_FOR_UNLISTED = 0.02, 0.001
 @dataclass(frozen=True)
 class Examiner:
     classifier: Classifier
+    kinds: Sequence[EditKind]
     thresholds: Thresholds
     accepted: frozenset[str]
 
@@ -59,8 +67,8 @@ class Examiner:
         self, draft: Draft, tokens: Ints, ids: Ints, bounds: Ints, only: Bools | None = None
     ) -> tuple[Array, Floats]:
         text = Passages(draft, tokens, ids, bounds, self.accepted)
-        candidates = candidates_of(text, propose(text, self.classifier.kinds, only))
-        return candidates, self.classifier.odds(candidates) * ~_awaits_its_word(candidates)
+        candidates = candidates_of(text, propose(text, self.kinds, only))
+        return candidates, self.classifier.odds(candidates) * ~_is_always_kept(candidates)
 
     def _is_worth_keeping(self, candidates: Array, odds: Floats, size: int) -> Bools:
         at = candidates["position"]
@@ -68,12 +76,13 @@ class Examiner:
         may_be_reported = best_at_each(at, odds * _MOST_SWAY / needed, size)[at] > 1
         faintest = np.where(candidates["is_unlisted"], _FAINTEST_FOR_UNLISTED, _FAINTEST_SHARE)
         is_kept: Bools = may_be_reported & (odds > faintest * best_at_each(at, odds, size)[at])
-        return is_kept | _awaits_its_word(candidates)
+        return is_kept | _is_always_kept(candidates)
 
 
-def _awaits_its_word(candidates: Array) -> Bools:
-    awaits: Bools = candidates["kind"] == KINDS.index(OWN_WORD)
-    return awaits
+def _is_always_kept(candidates: Array) -> Bools:
+    """Those that await their word, or that are no rivals of the others."""
+    is_kept: Bools = (candidates["kind"] == KINDS.index(OWN_WORD)) | is_independent(candidates)
+    return is_kept
 
 
 def _evident(candidates: Array, odds: Floats, size: int) -> Array:

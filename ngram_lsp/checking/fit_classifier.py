@@ -187,6 +187,6 @@ def train(lessons: Lessons, names: Sequence[str]) -> FeatureNetwork:
         return batch.features.take(columns, axis=1).astype(np.float32), gradient
 
     steps = max(int(_EPOCHS * (len(clean.sizes) + of_planted)) // _GROUPS_AT_ONCE, 500)
-    network = fit_network(draw_batch, _LAYERS, steps, decay=0.05)
+    network = fit_network(draw_batch, _LAYERS, steps, decay=0.05, rotated=True)
     network.biases[-1] -= math.log(_EXPOSURE)
     return FeatureNetwork(names, network)

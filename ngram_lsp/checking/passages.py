@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, Floats, Ints, before
+from ngram_lsp.arrays import Bools, Floats, Ints, after, before
 from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import NUMBER, START_ID, UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
@@ -164,7 +164,10 @@ class Passages:
         )
         opening = np.where(self.is_unlisted, ~is_unheard_of, is_mostly_name)
         opening &= ~self.is_well_known_typo & (~self.is_lower | self.is_shouted)
-        return np.where(self.has_capitals, inside, opening)
+        is_in_name = self.has_capitals | (
+            self.is_unlisted & ~self.is_lower & after(self.has_capitals)
+        )
+        return np.where(is_in_name, inside, opening)
 
     def _units(self) -> Bools:
         units = self.models.grammar.units if self.models.grammar else np.zeros(0, int)

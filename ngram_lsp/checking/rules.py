@@ -17,7 +17,7 @@ from ngram_lsp.model.lexicon import DIALECTS, WORD, Shape
 from ngram_lsp.preferences import Code, Dialect, Preferences
 
 _DIALECT_NAMES: dict[Dialect, str] = {"us": "US", "uk": "UK", "oxford": "Oxford"}
-_FEWEST_USES, _MAJORITY = 2, 2  # of a dialect's spellings; times as many as the others
+_FEWEST_USES, _MAJORITY = 5, 4  # of a dialect's spellings; times as many as the others
 
 
 def by_rule(
@@ -30,9 +30,7 @@ def by_rule(
     """None of them overlaps a detection."""
     draft = usage.draft
     is_chosen = preferences.dialect != "any"
-    dialect = preferences.dialect if is_chosen else _prevailing_dialect(usage)
-    wrong, _ = draft.models.lexicon.respellings(dialect)
-    wrong = wrong[usage.in_draft(wrong) > 0]
+    dialect, wrong = _breaches(usage, preferences.dialect) if is_chosen else _inconsistencies(usage)
     if not len(wrong) and not preferences.highlight_below:
         return
     is_free = ~foreign_tokens(draft, draft.ids, draft.shapes, bounds)
@@ -49,20 +47,28 @@ def by_rule(
         message = f'The {_DIALECT_NAMES[dialect]} spelling of "{typed}" is "{right}".'
         code: Code = "misspelling" if is_chosen else "consistency"
         if not is_chosen:
-            message += " Most of this document is spelt that way."
+            message += " This document mostly spells that way."
         yield Finding(*_span(draft, token, token), code, message, (right,), 1.0, "dialect")
     if preferences.highlight_below:
         yield from _highlights(draft, preferences.highlight_below, is_free & ~misspelt)
 
 
-def _prevailing_dialect(usage: Usage) -> Dialect:
-    """The one that the draft breaks least, if it clearly follows it; otherwise "any"."""
-    lexicon = usage.draft.models.lexicon
-    breaches = {each: usage.in_draft(lexicon.respellings(each)[0]).sum() for each in DIALECTS}
-    dialect = min(DIALECTS, key=breaches.__getitem__)
-    rivals = ["uk", "oxford"] if dialect == "us" else ["us"]
-    observances = min(breaches[each] for each in DIALECTS if each in rivals)
-    return dialect if observances >= max(_FEWEST_USES, _MAJORITY * breaches[dialect]) else "any"
+def _breaches(usage: Usage, dialect: Dialect) -> tuple[Dialect, Ints]:
+    wrong, _ = usage.draft.models.lexicon.respellings(dialect)
+    return dialect, wrong.compress(usage.in_draft(wrong) > 0)
+
+
+def _inconsistencies(usage: Usage) -> tuple[Dialect, Ints]:
+    """The dialect that the draft breaks least, and the breaches that go against its clear habit."""
+    respellings = {each: usage.draft.models.lexicon.respellings(each) for each in DIALECTS}
+    uses = {each: usage.in_draft(wrong) for each, (wrong, _) in respellings.items()}
+    dialect = min(DIALECTS, key=lambda each: uses[each].sum())
+    wrong, right = (words[uses[dialect] > 0] for words in respellings[dialect])
+    # To break another dialect is to keep this one, but UK and Oxford spelling mostly agree.
+    observances = uses["us"].sum() if dialect != "us" else uses["oxford"].sum()
+    if observances < max(_FEWEST_USES, _MAJORITY * uses[dialect].sum()):
+        wrong = wrong[usage.in_draft(right) >= 2 * usage.in_draft(wrong)]
+    return dialect, wrong
 
 
 def in_figures(log10: float) -> str:

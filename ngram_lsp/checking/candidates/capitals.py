@@ -12,6 +12,7 @@ from ngram_lsp.checking.passages import Passages
 from ngram_lsp.checking.site import Site
 from ngram_lsp.markers import END_ID, OPAQUE, START_ID
 from ngram_lsp.model.lexicon import Shape, shape_of
+from ngram_lsp.text.chunks import HYPHEN
 from ngram_lsp.text.tokens import fold
 
 _NEARLY_ALWAYS = 235  # of 255
@@ -28,6 +29,7 @@ def _is_name(text: Passages) -> Bools:
     lexicon = text.models.lexicon
     is_familiar = lexicon.counts[text.ids] > _FAMILIAR_RATE * lexicon.total
     is_name: Bools = (lexicon.capital_share[text.ids] >= _NEARLY_ALWAYS) & is_familiar
+    is_name &= ~before(text.is_token(HYPHEN)) & ~after(text.is_token(HYPHEN))  # "django-admin"
     is_name &= (lexicon.capital_shape[text.ids] == Shape.TITLE) & text.is_word
     return is_name
 
@@ -109,6 +111,7 @@ KINDS = (
         _plant_small_names,
         '"{fix}" takes a capital',
         _capitalised,
+        suits_terse_text=False,
     ),
     EditKind(
         "capital-start",
@@ -117,6 +120,8 @@ KINDS = (
         _plant_small_starts,
         "A sentence begins with a capital",
         _capitalised,
+        suits_terse_text=False,
+        is_independent=True,
     ),
     EditKind(
         "second-capital",
@@ -133,5 +138,6 @@ KINDS = (
         _plant_run_ons,
         "A space is missing between two sentences",
         lambda site: _RUN_ON.sub(r"\1\2 \3", site.written()),
+        suits_terse_text=False,
     ),
 )

@@ -99,7 +99,8 @@ KINDS = (
         'A word may be missing: "{fix}"',
         _with_missing_word,
         removes=0,
-        least_odds=-0.3,
+        least_odds=-0.7,
+        suits_terse_text=False,
     ),
     EditKind(
         "extra-word",
@@ -108,7 +109,8 @@ KINDS = (
         _plant_extra_words,
         '"{typed}" may have a word too many',
         Site.kept_word,
-        least_odds=0.3,
+        least_odds=0.8,
+        suits_terse_text=False,
     ),
     EditKind(
         "doubled-word",

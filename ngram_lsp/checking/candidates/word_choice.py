@@ -11,7 +11,7 @@ from ngram_lsp.checking.passages import Passages
 from ngram_lsp.model.grammar import REACH, Grammar, around
 from ngram_lsp.model.spelling.candidate_table import NO_WORD
 
-_FEWEST_USES, _LEAST_RATIO = 12, 10  # of the usual word with the noun; over the other's
+_FEWEST_USES, _LEAST_RATIO = 20, 40  # of the usual word with the noun; over the other's
 
 
 def collocation_counts(text: Passages, grammar: Grammar, edits: Edits) -> tuple[Ints, Ints]:
@@ -43,7 +43,7 @@ def _plant_miscollocations(text: CleanText) -> Iterator[Mistake]:
     edits = edits.select((usual >= _FEWEST_USES) & (usual >= _LEAST_RATIO * other))
     # Writers reach for the plainer word.
     plainness = np.sqrt(text.models.lexicon.counts[edits.first])
-    for token in text.places(0.2, np.bincount(edits.position, minlength=len(text.ids)) > 0):
+    for token in text.places(0.15, np.bincount(edits.position, minlength=len(text.ids)) > 0):
         first, stop = edits.position.searchsorted([token, token + 1])
         word = edits.first[first + draw(plainness[first:stop], text.rng)]
         yield text.respelt(token, text.models.word(word))
@@ -80,6 +80,7 @@ COLLOCATION = EditKind(
     _collocations,
     _plant_miscollocations,
     'The usual word here is "{fix}", not "{typed}"',
+    suits_terse_text=False,
 )
 KINDS = (
     COLLOCATION,

@@ -54,6 +54,7 @@ KINDS = (
         lambda site: f"{site.written(1)} {site.written()}",
         removes=2,
         least_odds=0.7,
+        suits_terse_text=False,
     ),
     EditKind(
         "stray-word",
@@ -62,6 +63,7 @@ KINDS = (
         _plant_stray_words,
         '"{typed}" may hold a stray word',
         Site.kept_word,
-        least_odds=0.3,
+        least_odds=0.7,
+        suits_terse_text=False,
     ),
 )
