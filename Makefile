@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint test-editors test-kenlm test-installation vsix model
+.PHONY: demo test lint test-editors test-kenlm test-installation vsix model test-model
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -40,4 +40,8 @@ vsix:
 
 model: $(INSTALLED)
 	$(BIN)/pip install --quiet --editable '.[model]'
-	$(BIN)/python models/english/build.py "$(or $(CORPUS),$(error Give CORPUS=FOLDER))"
+	$(BIN)/python models/english/build.py "$(or $(CORPUS),$(error Give CORPUS=FOLDER))" $(if $(WORK),--work "$(WORK)")
+
+test-model: $(INSTALLED)
+	$(BIN)/pip install --quiet --editable '.[model]'
+	$(BIN)/python models/english/small.py

@@ -1,8 +1,12 @@
+import lzma
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from ngram_lsp.lm.model import Model
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -30,3 +34,25 @@ def cli(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def small_model_path(tmp_path_factory):
+    """A fixed model of everyday English, for tests that no rebuild of the bundled one may break."""
+    path = tmp_path_factory.mktemp("model") / "small.ngram"
+    path.write_bytes(lzma.decompress((Path(__file__).parent / "small.ngram.xz").read_bytes()))
+    return path
+
+
+@pytest.fixture(scope="session")
+def small_model(small_model_path):
+    return Model.open(small_model_path)
+
+
+@pytest.fixture
+def use_small_model(home, small_model_path):
+    """Names it in the user's settings, and so for every command, server and API call."""
+    path = home / "config" / "ngram-lsp" / "settings.toml"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"model = '{small_model_path}'\n", "utf-8")
+    return path

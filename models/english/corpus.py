@@ -56,6 +56,10 @@ def sources(folder: Path) -> Iterator[Source]:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             path = folder / row["file"]
             yield Source(path.stem, row["genre"], row["use"] == "weights", (path,))
+    yield from correspondence()
+
+
+def correspondence() -> Iterator[Source]:
     letters = tuple(sorted((_HERE / "correspondence").glob("*.txt")))
     yield Source("correspondence", LETTERS, False, letters)
     yield Source("held-out-correspondence", LETTERS, True, letters)

@@ -1,8 +1,8 @@
 """The models in use, with one numbering of all their words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from ngram_lsp.model.ngram_scorers import Scorers
 
 if TYPE_CHECKING:
     from ngram_lsp.model.spelling.speller import Speller
-
-T = TypeVar("T")
 
 
 class Extra(NamedTuple):
@@ -59,7 +57,6 @@ class Models:
             own_ids[shared_ids] = np.arange(len(shared_ids))
             self.extras.append(Extra(extra, Lexicon(extra), shared_ids, own_ids))
         self.id = lru_cache(maxsize=4096)(self._id)
-        self._parts: dict[Callable[[Models], Any], Any] = {}
 
     def _id(self, key: str) -> int:
         """A word's number, or `UNKNOWN_ID`."""
@@ -108,9 +105,3 @@ class Models:
         from ngram_lsp.model.language_detection import log_odds_by_word
 
         return log_odds_by_word(self)
-
-    def part(self, make: Callable[["Models"], T]) -> T:
-        """`make(self)`, made on first use and then shared by every draft."""
-        if make not in self._parts:
-            self._parts[make] = make(self)
-        return cast(T, self._parts[make])

@@ -33,7 +33,7 @@ FEWEST_FITTING_WORDS = 40_000
 _CLASSES = 512
 _CLASS_NGRAMS = 1_300_000
 _NETWORK_TOKENS = 20_000_000  # from less text, networks do no better than the n-grams
-_MOST_EXAMPLES = 60_000_000  # for the feed-forward LM
+_MOST_EXAMPLES = 50_000_000  # for the feed-forward LM
 
 
 Section = Mapping[str, Array]
