@@ -1,6 +1,11 @@
 """Small models, and typing at a cursor marked `‸`."""
 
+import atexit
+import lzma
+from dataclasses import replace
 from functools import cache, lru_cache
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 
@@ -14,20 +19,32 @@ from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.learn_lexicon import Usage, make_lexicon
 from ngram_lsp.model.models import Models
+from ngram_lsp.model.network import FeatureNetwork, Network
+from ngram_lsp.prediction import weights
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.formats import format_for
 from ngram_lsp.text.prose import Prose
 from ngram_lsp.text.tokens import Tokenizer
 
 
-def model_of(*paragraphs, **options):
+def model_of(*paragraphs, language=None, **options):
     tokenizer = Tokenizer()
     usage, forms = Usage(tokenizer), tokenizer.read(paragraphs).forms
     usage.add(forms)
     vocabulary = Vocabulary.of(tokenizer.keys)
     ids = vocabulary.ids(tokenizer.keys)[forms]
     table = estimate(ids, len(vocabulary), NgramOptions(**options))
-    return Model(vocabulary, table, {}, {"lexicon": make_lexicon(usage, vocabulary, Language())})
+    return Model(
+        vocabulary, table, {}, {"lexicon": make_lexicon(usage, vocabulary, language or Language())}
+    )
+
+
+def trusting_ngrams(model):
+    """With weights that leave everything to its own n-grams, as a fitted gate does when sure."""
+    constant = Network([np.zeros((1, 1), np.float32)], [np.float32([10])])
+    gate, reranker = FeatureNetwork(["text length"], constant), FeatureNetwork(["rate"], constant)
+    arrays = weights.Weights(gate, ["back-off"], reranker).to_arrays()
+    return replace(model, sections={**model.sections, weights.SECTION: arrays})
 
 
 @cache
@@ -36,9 +53,18 @@ def bundled():
 
 
 @cache
+def small():
+    """The fixed model of everyday English, where a fixture cannot be used."""
+    with NamedTemporaryFile(suffix=".ngram", delete=False) as file:
+        file.write(lzma.decompress((Path(__file__).parent / "small.ngram.xz").read_bytes()))
+    atexit.register(Path(file.name).unlink)
+    return Model.open(Path(file.name))
+
+
+@cache
 def english(*personal):
-    """The bundled model, with a personal one of these paragraphs."""
-    return Models(bundled(), [model_of(*personal)] if personal else [])
+    """The small model, with a personal one of these paragraphs."""
+    return Models(small(), [model_of(*personal)] if personal else [])
 
 
 def at_cursor(text, models):

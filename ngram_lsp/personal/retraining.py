@@ -174,7 +174,7 @@ class Trainer:
                 self.progress("Measuring the gain", 0.0)
                 gain = measure_gain(documents, base, options)
             model = store.new_model_path()
-            build_personal(documents, model, base.base, options, self.progress)
+            build_personal(documents, model, base.base, options, self.progress, text.by_source())
         manifest = replace(
             manifest,
             model=model.name if model else None,

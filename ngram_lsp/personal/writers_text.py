@@ -63,6 +63,7 @@ class WritersText:
         progress: Progress,
     ) -> None:
         self.documents: list[list[str]] = []
+        self._source_of: list[str] = []  # each document's
         self.words: Counter[str] = Counter()  # learned, by source
         self.fruitful: set[str] = set()  # sources with text to learn, if only a copy of another's
         self.copied_words = 0
@@ -78,6 +79,12 @@ class WritersText:
         self._seen_paragraphs: set[str] = set()
         self._gather(progress)
         self.documents = for_learning(self.documents, knows_word(*self._words_by_base))
+
+    def by_source(self) -> list[list[list[str]]]:
+        grouped: dict[str, list[list[str]]] = {}
+        for source, document in zip(self._source_of, self.documents, strict=True):
+            grouped.setdefault(source, []).append(document)
+        return list(grouped.values())
 
     def main_base(self) -> Models:
         """The model that most of the text is checked against."""
@@ -162,7 +169,9 @@ class WritersText:
                 self.words[source] += (words := count_words(fresh))
                 self._words_by_base[base] += words
                 self.copied_words += count_words(native) - words
-                self.documents += [fresh] if fresh else []
+                if fresh:
+                    self.documents.append(fresh)
+                    self._source_of.append(source)
 
     def _uncopied(self, document: list[str]) -> list[str]:
         """Backups, exports and earlier drafts would otherwise count the same writing again."""

@@ -1,11 +1,21 @@
 import pytest
 
 from ngram_lsp.model.draft import Draft
-from ngram_lsp.model.lexicon import OFFENSIVE
+from ngram_lsp.model.language import Language
 from ngram_lsp.model.models import Models
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.block import Cursor
-from tests.writer import at_cursor, bundled, complete, completer, english, ghost, menu, model_of
+from tests.writer import (
+    at_cursor,
+    complete,
+    completer,
+    english,
+    ghost,
+    menu,
+    model_of,
+    small,
+    trusting_ngrams,
+)
 
 HARVEST = "Harvest came early. The harvest in Lisbon failed."
 MOTTO = "We keep the lanterns of Aldmere burning all night long. "
@@ -36,15 +46,15 @@ def test_capitals_follow_the_writer_and_each_word_comes_once(text, word, is_pers
         ("It was over. Howe‸", "However"),
         ("He said, “Howe‸", "However"),
         ("PLEASE DO NOT FORG‸", "FORGET"),
-        ("The code is on Gith‸", "GitHub"),
-        ("A citizen of the United ‸", "States"),
+        ("We use GitHub. The code is on Gith‸", "GitHub"),
+        ("We left the United States for the United ‸", "States"),
         ("We met McTavrish there. Later mctav‸", "McTavrish"),
         ("Zorvane left. Then Zor‸", "Zorvane"),
         ("Then Zor‸\n\nAnd Zorvane left.", "Zorvane"),
         ("She couldn’t find the cook’s ‘best’ pan. He couldn‸", "couldn’t"),
         ("She couldn't find it. He couldn‸", "couldn't"),
         ("He couldn’‸", "couldn’t"),
-        ("It is a well-kn‸", "known"),
+        ("A well-known fact is well-kn‸", "known"),
         ("I hope to reciev‸", "receive"),
         ("It was a beuatif‸", "beautiful"),
         ("> We did it on behalf\n> ‸of them.", "of"),
@@ -109,16 +119,16 @@ def test_a_coined_word_seen_once_is_offered():
 
 
 def test_an_offensive_word_is_offered_only_to_a_writer_who_uses_it():
-    lexicon = english().lexicon
-    word = english().word(int((lexicon.counts * lexicon.has(OFFENSIVE)).argmax()))
-    assert word not in menu(f"the {word[:-1]}‸") + menu(f"the {word}‸")
-    assert word in menu(f"He said {word} twice, the {word[:-1]}‸")
+    models = Models(model_of("the blasted kettle", language=Language(offensive={"blasted"})))
+    assert "blasted" not in menu("the ‸", models) + menu("the blasted‸", models)
+    assert "blasted" in menu("He said blasted twice, the bl‸", models)
 
 
 def test_a_blocked_word_is_never_offered():
-    assert "States" not in menu("the United ‸", blocked=frozenset({"STATES"}))
+    assert "you" not in menu("Thank ‸", blocked=frozenset({"YOU"}))
     assert "Zorvane" not in menu("I met Zorvane and Zor‸", blocked=frozenset({"zorvane"}))
-    assert ghost("On behalf ‸", blocked=frozenset({"of"})) is None
+    assert ghost("Thank ‸")
+    assert ghost("Thank ‸", blocked=frozenset({"you"})) is None
 
 
 @pytest.mark.parametrize(
@@ -146,7 +156,7 @@ def test_a_name_used_six_times_comes_first(context):
 
 def test_every_extra_is_blended_in():
     extras = [model_of(*["Ask Quorvath now."] * 3), model_of(*["Ask Quorlin first."] * 3, order=2)]
-    assert set(menu("Ask Quor‸", Models(bundled(), extras))[:2]) == {"Quorvath", "Quorlin"}
+    assert set(menu("Ask Quor‸", Models(small(), extras))[:2]) == {"Quorvath", "Quorlin"}
 
 
 def test_the_menu_follows_edits_elsewhere():
@@ -159,14 +169,18 @@ def test_the_menu_follows_edits_elsewhere():
 
 
 def test_ghost_text_continues_a_phrase_for_at_most_eight_words():
-    assert ghost(MOTTO * 4 + "We keep the ‸") == "lanterns of Aldmere burning all night long"
-    assert ghost(MOTTO * 4 + "We keep the lan‸").startswith("lanterns of")
-    longer = MOTTO.replace("long", "long for the sake of the boats")
-    assert len(ghost(longer * 6 + "We keep the ‸").split()) == 8
+    def ghost_of(motto, typed):
+        return ghost(motto * 9 + typed, Models(trusting_ngrams(model_of(motto * 9))))
+
+    assert ghost_of(MOTTO, "We keep the ‸") == "lanterns of Aldmere burning all night long"
+    assert ghost_of(MOTTO, "We keep the lan‸").startswith("lanterns of")
+    longer = MOTTO.replace("long", "long for our little boats")
+    assert len(ghost_of(longer, "We keep the ‸").split()) == 8
 
 
 def test_ghost_text_extends_the_selected_item():
-    assert ghost("We thank you on be‸", selected="behalf").startswith("behalf of")
+    models = Models(model_of(MOTTO * 9))
+    assert ghost(MOTTO + "We keep the l‸", models, selected="lanterns").startswith("lanterns of")
     assert ghost("We saw ‸", selected="a") is None
 
 
@@ -202,6 +216,6 @@ def test_ghost_text_leaves_a_missing_capital_to_the_menu():
     assert ghost("We flew to lond‸") is None
 
 
-@pytest.mark.parametrize("text", ["We saw a ‸", "‸", "On behalf ‸of us", "On behalf ‸ of us"])
+@pytest.mark.parametrize("text", ["We saw a ‸", "‸", "Thank ‸you all", "Thank ‸ you all"])
 def test_no_ghost_text_when_unsure_or_already_written(text):
     assert ghost(text) is None

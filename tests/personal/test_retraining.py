@@ -15,6 +15,7 @@ from ngram_lsp.corpus_files import count_words
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions
+from ngram_lsp.model.genres import genres_of
 from ngram_lsp.personal import retraining, store, writers_text
 from ngram_lsp.personal.gain import hold_out
 from ngram_lsp.sources.streams import STDIN
@@ -23,6 +24,14 @@ from tests.personal.support import counts, everything_stored, forget, train
 
 GERMAN = "Morgen fahren wir mit dem Zug ans Meer."
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and permissions")
+
+
+def test_each_source_is_a_genre_until_it_is_forgotten(write):
+    rain, snow = write("a.md", "Rain fell."), write("b.md", "Snow fell all day.")
+    train(rain, snow)
+    assert [genre.counts.sum() for genre in genres_of(Model.open(model_path()))] == [5, 7]
+    forget(snow)
+    assert len(genres_of(Model.open(model_path()))) == 1
 
 
 def test_sources_add_up_and_counts_never_double(write, project):

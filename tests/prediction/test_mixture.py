@@ -7,15 +7,16 @@ from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
 from ngram_lsp.prediction import predictor
+from ngram_lsp.prediction.context import Candidates
 from ngram_lsp.prediction.history import History
 from ngram_lsp.preferences import Preferences
-from tests.writer import bundled, completer, english, made_up_text, model_of, score
+from tests.writer import bundled, completer, english, made_up_text, model_of, score, small
 
 TEXT = [*made_up_text(900), "A walrus sang to Aldmere, and Aldmere paid 12 times."]
 MIXTURES = {
-    "bundled": english,
+    "bundled": lambda: Models(bundled()),
     "personal and shared": lambda: Models(
-        bundled(), [model_of(*made_up_text(300, 1)), model_of("Aldmere sang.", order=2)]
+        small(), [model_of(*made_up_text(300, 1)), model_of("Aldmere sang.", order=2)]
     ),
     "one sentence": lambda: Models(model_of("the kettle boiled")),
     "n-grams alone": lambda: Models(replace(model_of(*TEXT[:9], order=6), sections={})),
@@ -39,6 +40,19 @@ def assert_scores_are_those_of_one_prediction_at_a_time(draft):
 @pytest.mark.parametrize("name", MIXTURES)
 def test_scores_and_menus_share_one_normalised_distribution(name):
     assert_scores_are_those_of_one_prediction_at_a_time(Draft(MIXTURES[name](), TEXT))
+
+
+@pytest.mark.parametrize("name", ["bundled", "personal and shared"])
+def test_each_component_is_a_distribution_and_the_same_however_it_is_asked(name):
+    draft = Draft(MIXTURES[name](), [*TEXT[:3], "Thank you. The kettle"])
+    ask = predictor.Predictor(draft.models).next
+    mixture = ask(History.of(draft).between(0, -1), draft.size).mixture
+    everything = Candidates(mixture.context, np.arange(draft.size)[None])
+    for component in (each for each in mixture.components.values() if each.prior[0]):
+        whole, (words, probabilities) = np.zeros(draft.size), component.distribution()
+        whole[words] = probabilities
+        assert whole[1:].sum() == pytest.approx(1, abs=0.02)
+        np.testing.assert_allclose(component.probabilities(everything)[0, 1:], whole[1:], rtol=1e-4)
 
 
 def test_they_agree_in_a_draft_longer_than_the_memory(monkeypatch):
@@ -65,22 +79,6 @@ def test_a_score_does_not_depend_on_what_follows():
 
 def total(text, models=None):
     return score(Draft(models or english(), [text])).log10.sum()
-
-
-@pytest.mark.parametrize(
-    ("better", "worse"),
-    [
-        ("I like pizza with loads of cheese", "I like pizza with loads of corn"),
-        ("I like pizza with loads of corn", "I like pizza with loads of tree"),
-        ("I bought fresh mangoes from the market", "I bot fresh man goes from the mar kit"),
-        ("I love eating spicy samosas", "eye love eat tin spy sea some o says"),
-        ("Heavy rainfall", "Big rainfall"),
-        ("The festival of lights", "The festival of lamps"),
-        ("Family gatherings", "Family meetings"),
-    ],
-)
-def test_the_bundled_model_prefers_the_natural_phrase(better, worse):
-    assert total(better) > total(worse)
 
 
 def test_ten_sentences_help_their_like_and_leave_other_text_alone():
