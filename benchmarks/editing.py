@@ -60,6 +60,8 @@ class Editor(LanguageServer):
         self._send(id=self.background, method=method, params=params)
 
     def request(self, method, **params):
+        if method == "initialize":  # pull findings, as VS Code does
+            params["capabilities"]["workspace"] = {"diagnostics": {"refreshSupport": True}}
         self._send(id=next(self.ids), method=method, params=params)
         while True:
             reply = self.replies.get(timeout=TIMEOUT_S)
@@ -190,6 +192,23 @@ def book(args):
         return figures | {"peak_mb": editor.peak_memory_mb()}
 
 
+def many(args):
+    """Resident memory with 2,000 paragraphs completed and checked: as one document, and apart."""
+    figures = {}
+    paragraphs = [text for text in prose(args, 400_000).split("\n\n") if len(text) > 200][:2000]
+    for name, texts in ("one", ["\n\n".join(paragraphs)]), ("apart", paragraphs):
+        with editing(args, 1) as editor:
+            for number, text in enumerate(texts):
+                editor.uri = f"untitled:{number}"
+                item = {"uri": editor.uri, "languageId": "markdown", "version": 1, "text": text}
+                editor.notify("textDocument/didOpen", textDocument=item)
+                editor.caret = position(text, text.index(" ") + 1)
+                editor.ask_menu()
+                editor.request("textDocument/diagnostic", textDocument={"uri": editor.uri})
+            figures |= {f"mb_{name}": editor.resident_mb(), f"cpu_ms_{name}": editor.cpu_ms()}
+    return figures
+
+
 def idle(args):
     """CPU time used in five seconds of rest after some typing."""
     with editing(args, 10_000) as editor:
@@ -201,7 +220,7 @@ def idle(args):
 
 
 def main():
-    measures = {f.__name__: f for f in (start, checking, retraining, session, book, idle)}
+    measures = {f.__name__: f for f in (start, checking, retraining, session, book, many, idle)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help="a folder of .txt files")
     parser.add_argument("--only", choices=measures, action="append", help="default: all")

@@ -56,6 +56,8 @@ def _route_lifecycle(session: Session, configuration: Configuration, checking: C
             server.route(types.TEXT_DOCUMENT_DIAGNOSTIC, checking.pull, options)
 
     def initialized(_: types.InitializedParams) -> None:
+        if not checking.is_pulled:  # too late to be advertised, but a pull is still answered
+            server.route(types.TEXT_DOCUMENT_DIAGNOSTIC, checking.pull)
         configuration.ask()
         configuration.watch_files()
         session.poll()

@@ -20,6 +20,7 @@ from ngram_lsp.workspace import Workspace
 Status = Literal["on", "off", "excluded"]
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_REST_OF_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _MOST_EDITS_FOLLOWED = 200  # in one change, such as a replace-all; reading afresh is then quicker
 
 
@@ -54,6 +55,10 @@ class Buffer:
             is_enabled = self.workspace.settings(self.path).enabled
             self._status = "off" if not is_enabled else "excluded" if is_excluded else "on"
         return self._status
+
+    def rest_of_word(self, offset: int) -> str:
+        rest = _REST_OF_WORD.match(self.text, offset)
+        return rest[0] if rest else ""
 
     def document(self) -> Document | None:
         """Read when first needed. None if closed, switched off or past a limit."""

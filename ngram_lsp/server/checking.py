@@ -15,10 +15,9 @@ from ngram_lsp.server.uris import has_no_tab, notebook_of
 STATUS = "$/ngram-lsp/status"
 
 PAUSE_SECONDS = 1.5  # without an edit, after which the word at the caret counts as finished
-_QUIET_SECONDS = 0.002  # before a push, so that the requests that follow an edit go first
 # Some steps of a check take time in proportion to the text, so a book's waits for a lull in typing.
 _BOOK_CHARACTERS = 1_500_000
-_LULL_SECONDS = 0.5
+_LULL_SECONDS = 0.25
 
 
 class Checking:
@@ -44,12 +43,14 @@ class Checking:
             "workspace.diagnostics.refresh_support"
         )
 
-    async def issues(self, buffer: Buffer) -> list[Issue]:
-        """Those of the text as it is on returning."""
+    async def issues(self, buffer: Buffer, is_requested: bool = True) -> list[Issue]:
+        """Those of the text as it is on returning. Unrequested, they wait for a quiet moment."""
         while True:
-            until_lull = buffer.edited_at + _LULL_SECONDS - monotonic()
-            if until_lull > 0 and len(buffer.text) > _BOOK_CHARACTERS:
-                await asyncio.sleep(until_lull)
+            start = 0 if is_requested else self._session.server.busy_until
+            if len(buffer.text) > _BOOK_CHARACTERS:
+                start = max(start, buffer.edited_at + _LULL_SECONDS)
+            if (wait := start - monotonic()) > 0:
+                await asyncio.sleep(wait)
                 continue
             async with self._turn:
                 if (issues := buffer.advance()) is not None:
@@ -58,8 +59,9 @@ class Checking:
 
     async def pull(self, params: types.DocumentDiagnosticParams) -> Json:
         buffer = self._session.current(params.text_document.uri)
-        items = await self._report(buffer) if buffer and not self._is_pushed(buffer.uri) else []
-        return {"kind": "full", "items": items}
+        if buffer is None or has_no_tab(buffer.uri):
+            return {"kind": "full", "items": []}
+        return {"kind": "full", "items": self._report(buffer, await self.issues(buffer))}
 
     def opened(self, buffer: Buffer) -> None:
         self._push_soon(buffer)
@@ -93,8 +95,8 @@ class Checking:
         if self._is_pushed(uri):
             self._publish({"uri": uri, "diagnostics": []})
 
-    async def _report(self, buffer: Buffer) -> list[Json]:
-        issues = found = await self.issues(buffer)
+    def _report(self, buffer: Buffer, found: list[Issue]) -> list[Json]:
+        issues = found
         self._report_status(buffer)
         self._withholding.discard(buffer.uri)
         if buffer.is_being_typed:
@@ -138,10 +140,7 @@ class Checking:
             self._pushes[buffer.uri] = asyncio.create_task(self._push(buffer))
 
     async def _push(self, buffer: Buffer) -> None:
-        while (until_quiet := self._session.server.busy_at + _QUIET_SECONDS - monotonic()) > 0:
-            await asyncio.sleep(until_quiet)
-        self._session.refresh()
-        found = await self._report(buffer)
+        found = self._report(buffer, await self.issues(buffer, is_requested=False))
         self._publish({"uri": buffer.uri, "version": buffer.version, "diagnostics": found})
 
     def _publish(self, params: Json) -> None:

@@ -27,6 +27,8 @@ RequestId = int | str
 
 # How long a check may keep the interpreter from the thread that reads the next keystroke.
 _THREAD_SWITCH_SECONDS = 0.0005
+# An edit is followed at once by a request for the menu, and that, in a burst, by the next key.
+_AFTER_NOTIFICATION_SECONDS, _AFTER_REQUEST_SECONDS = 0.001, 0.03
 
 
 class _Protocol(LanguageServerProtocol):
@@ -42,7 +44,7 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs whole messages
         super().__init__(NAME, __version__, protocol_cls=_Protocol, converter_factory=_converter)
-        self.busy_at = 0.0  # when the latest message was dealt with
+        self.busy_until = 0.0  # until when another message is likely to follow the latest
         self._finished = asyncio.Event()
         self._routed = {types.SHUTDOWN}
         self._cancelled_early: set[RequestId] = set()
@@ -146,7 +148,9 @@ class Server(LanguageServer):
                 self._refuse(request, exceptions.JsonRpcInvalidRequest())
             case _:
                 self._refuse(None, exceptions.JsonRpcInvalidRequest())
-        self.busy_at = monotonic()
+        is_request = isinstance(message, dict) and "id" in message and "method" in message
+        wait = _AFTER_REQUEST_SECONDS if is_request else _AFTER_NOTIFICATION_SECONDS
+        self.busy_until = max(self.busy_until, monotonic() + wait)
 
     def _admit(self, request: RequestId, method: str) -> None:
         if self._is_shut_down or (self._is_initialized and method == types.INITIALIZE):

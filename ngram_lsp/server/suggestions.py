@@ -17,7 +17,6 @@ TRIGGERS = [" ", "'", "’"]  # an apostrophe would otherwise close the menu
 _NO_WORD_YET = re.compile(r"[\W_]*(?:(?:\d+[.)]|[a-z][.)]|[ivx]+[.)]|(?<=\\)item|[xX]])\s\W*)*")
 _LONGEST_MARKER = 80
 _BEFORE_TAB_OR_ENTER = ("  ", "\t", "| ")  # the last is a table's cell
-_REST_OF_WORD = re.compile(r"(?:\w+(?:['’]\w+)*)?")
 _MENU_SIZE = 10
 _SEARCHED_INSIDE_A_WORD = 100
 
@@ -44,10 +43,6 @@ class _Place:
             offset - start <= _LONGEST_MARKER and bool(_NO_WORD_YET.fullmatch(text, start, offset))
         )
 
-    def rest_of_word(self) -> str:
-        rest = _REST_OF_WORD.match(self.buffer.text, self.offset)
-        return rest[0] if rest else ""
-
     def start_of(self, typed: str) -> int | None:
         """Where the half-typed word starts in the source, whose accents may be decomposed."""
         text, end = self.buffer.text, self.offset
@@ -73,7 +68,7 @@ class Suggestions:
         place = self._place(params.text_document, params.position)
         if not place or not place.document.settings.ghost_text:
             return []
-        if place.awaits_tab_or_enter() or place.rest_of_word():
+        if place.awaits_tab_or_enter() or place.buffer.rest_of_word(place.offset):
             return []
         selection = params.context.selected_completion_info
         is_invoked = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
@@ -85,7 +80,7 @@ class Suggestions:
         return [{"insertText": ghost.text, "range": place.buffer.lines.range(start, place.offset)}]
 
     def _items(self, place: _Place) -> list[Json]:
-        rest = place.rest_of_word()
+        rest = place.buffer.rest_of_word(place.offset)
         menu = place.document.menu(place.offset, _SEARCHED_INSIDE_A_WORD if rest else _MENU_SIZE)
         if menu is None or (start := place.start_of(menu.typed)) is None:
             return []

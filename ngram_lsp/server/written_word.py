@@ -44,7 +44,8 @@ def word_at(buffer: Buffer, offset: int) -> WrittenWord | None:
     document = buffer.document()
     if not document or not document.draft:
         return None
-    cursor = document.prose.cursor(offset)
+    # From its end: a letter typed before "Read" would make an identifier of it.
+    cursor = document.prose.cursor(offset + len(buffer.rest_of_word(offset)))
     if not cursor or not cursor.in_paragraph:
         return None
     insight = document.engine.completer.explain(

@@ -160,6 +160,7 @@ def test_an_editor_that_cannot_be_told_to_pull_is_sent_findings_until_it_closes(
 
     note = editor.open("We recieve it. And we will seperat")
     assert note.underlined() == ["recieve", "seperat"]
+    assert len(note.request("diagnostic")["items"]) == 2
     note.apply(*note.actions("recieve")[0]["edit"]["changes"][note.uri])
     assert note.underlined() == ["seperat"]
     note.edit(len(note.text), len(note.text), "e")

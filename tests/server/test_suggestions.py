@@ -106,6 +106,12 @@ def test_a_comment_is_completed_and_checked(editor):
     assert (note.words()[0], note.underlined()) == ("much", ["recieve"])
 
 
+@pytest.mark.parametrize("word", ["‸Read", "Re‸ad", "Read‸"])
+def test_hover_finds_a_word_of_a_docstring_from_any_of_its_letters(editor, word):
+    hover = editor.open(f'"""{word} the file."""', "python").hover()
+    assert hover["contents"]["value"].startswith('"Read": ')
+
+
 def test_hover_gives_no_probability_for_a_misspelling(editor):
     hover = editor.open("It is definately so. We will defin‸ately go.").hover()
     first, *rest = hover["contents"]["value"].splitlines()
