@@ -205,7 +205,7 @@ def many(args):
                 editor.caret = position(text, text.index(" ") + 1)
                 editor.ask_menu()
                 editor.request("textDocument/diagnostic", textDocument={"uri": editor.uri})
-            figures |= {f"mb_{name}": editor.resident_mb(), f"cpu_ms_{name}": editor.cpu_ms()}
+            figures[f"mb_{name}"] = editor.resident_mb()
     return figures
 
 
