@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Ints, bounds_of
-from ngram_lsp.checking.classifier import Classifier
+from ngram_lsp.arrays import Array, Floats, Ints, bounds_of
+from ngram_lsp.checking.classifier import Classifier, Thresholds
 from ngram_lsp.checking.decoding import Detection, decode
 from ngram_lsp.checking.examination import Examiner
 from ngram_lsp.checking.finding import Finding
@@ -25,7 +26,18 @@ from ngram_lsp.text.tokens import fold
 _LONGEST_PASSAGE = 400  # tokens; a longer paragraph is examined sentence by sentence
 # Tokens examined in one step: while the writer types, before they start, and with no editor.
 _TYPING_TOKENS, _OPENING_TOKENS, _BATCH_TOKENS = 250, 1200, 10_000
+_BOOK_TOKENS = 350_000  # from which the server checks only in lulls, so that steps may be long
 _SLICE_CANDIDATES, _SLICE_FINDINGS = 3000, 100
+
+
+class SecondPass(Protocol):
+    def lowered(self, thresholds: Thresholds) -> Thresholds:
+        """From which it wants to see the candidates."""
+
+    def rescore(
+        self, draft: Draft, candidates: Array, odds: Floats, thresholds: Thresholds
+    ) -> Iterator[float]:
+        """Changes `odds` in place. Yields the share that is done wherever it may pause."""
 
 
 class Checker:
@@ -34,14 +46,17 @@ class Checker:
         draft: Draft,
         preferences: Preferences | None = None,
         classifier: Classifier | None = None,
+        second_pass: SecondPass | None = None,
     ) -> None:
-        self._draft = draft
+        self._draft, self._second_pass = draft, second_pass
+        self.rescored = 1.0  # the share of the second pass that is done
         self._preferences = preferences = preferences or Preferences()
         self._classifier = classifier = classifier or Classifier.of(draft.models.base)
         self._accepted = frozenset(map(fold, preferences.accepted))
         self._thresholds = classifier.thresholds[preferences.sensitivity]
         kinds = [k for k in classifier.kinds if k.suits_terse_text or not preferences.is_terse]
-        self._examiner = Examiner(classifier, kinds, self._thresholds, self._accepted)
+        least = second_pass.lowered(self._thresholds) if second_pass else self._thresholds
+        self._examiner = Examiner(classifier, kinds, least, self._accepted)
         self._own_words, self._messages = OwnWords(draft.models), Messages(draft, preferences)
         self._candidates: dict[str, bytes] = {}  # of each passage; bytes are the quickest to join
         self._version = -1
@@ -71,7 +86,8 @@ class Checker:
     @staticmethod
     def examine_together(checkers: Sequence["Checker"], all_their_text: Draft) -> None:
         """Quicker for many small drafts. Their models and preferences must agree."""
-        joint = Checker(all_their_text, checkers[0]._preferences, checkers[0]._classifier)
+        first = checkers[0]
+        joint = Checker(all_their_text, first._preferences, first._classifier, first._second_pass)
         joint._is_hurried = True
         for _ in joint._examine(*_cut_into_passages(joint._draft)):
             pass
@@ -94,7 +110,7 @@ class Checker:
         waiting = {text: i for i, text in enumerate(passages) if text not in known}
         indexes = np.array(list(waiting.values()), np.int64)
         step = _OPENING_TOKENS if self._draft.version == self._opened_at else _TYPING_TOKENS
-        step = _BATCH_TOKENS if self._is_hurried else step
+        step = _BATCH_TOKENS if self._is_hurried or len(self._draft.ids) > _BOOK_TOKENS else step
         shares = bounds_of(bounds[indexes + 1] - bounds[indexes])[:-1] // step
         batches = np.split(indexes, np.flatnonzero(np.diff(shares)) + 1) if waiting else []
 
@@ -125,6 +141,11 @@ class Checker:
             some = slice(first, first + _SLICE_CANDIDATES)
             odds[some] = self._classifier.odds(candidates[some], usage)
             yield
+        if self._second_pass:
+            for done in self._second_pass.rescore(self._draft, candidates, odds, self._thresholds):
+                self.rescored = done
+                yield
+            self.rescored = 1.0
         if len(candidates) and usage.is_lower_case:
             disabled |= {"capitals"}
         detections = decode(candidates, odds, self._thresholds)
