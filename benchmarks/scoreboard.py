@@ -1,8 +1,9 @@
 """Measure ngram-lsp from outside, as an editor sees it. docs/benchmarks.md defines each figure.
 
 The data folder holds `prose/DOMAIN.txt` to test on and `prose/DOMAIN.history.txt` by the same
-writer (a paragraph a line, a blank line between documents), and `errors/*.jsonl`: rows of
-{"text", "errors": [{"start", "end", "right", "kind"}]}.
+writer (a paragraph a line, a blank line between documents), `errors/*.jsonl`, with rows of
+{"text", "errors": [{"start", "end", "right", "kind"}]}, and `corrected/*.jsonl`, with rows of
+{"text", "corrections": [each annotator's version]}.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from functools import partial
 from pathlib import Path
 
 from clients import LanguageServer, Peer, scratch_env
+from word_edits import KINDS, agreed_edits, edits, is_closer, kind_of, words_of
 
 DOMAINS = ["academic", "blog", "docs", "email", "fiction", "news"]
 EDITED = [domain for domain in DOMAINS if domain != "email"]
@@ -44,9 +46,19 @@ def documents(args, domain):
 
 
 @contextmanager
+def scratch_home(args):
+    with tempfile.TemporaryDirectory() as home:
+        if args.settings:
+            folder = Path(scratch_env(home)["XDG_CONFIG_HOME"], "ngram-lsp")
+            folder.mkdir(parents=True)
+            (folder / "settings.toml").write_bytes(args.settings.read_bytes())
+        yield home
+
+
+@contextmanager
 def system(args, domain=None):
     """A fresh system; with --personal, one that was trained on the domain's history first."""
-    with tempfile.TemporaryDirectory() as home:
+    with scratch_home(args) as home:
         if args.peer:
             subject = Peer(args.peer.replace("{domain}", domain or ""))
         else:
@@ -165,6 +177,107 @@ def mistake_figures(t):
     return {"errors": t["errors"], **shares}
 
 
+def judge_fixes(args, batch, flags, tally):
+    """Tally the findings that are right, and the annotators' agreed edits that they make."""
+    text, base = "\n\n".join(row["text"] for row in batch), 0
+    for row in batch:
+        end = base + len(row["text"])
+        source, versions = words_of(row["text"]), [words_of(each) for each in row["corrections"]]
+        results = []
+        for flag in (flag for flag in flags if base <= flag.start < end):
+            fixed = (
+                flag.fixed_text and flag.fixed_text[base : end + len(flag.fixed_text) - len(text)]
+            )
+            result = fixed and words_of(fixed)
+            if result == source:  # punctuation or capitals alone
+                continue
+            right = bool(result) and is_closer(result, source, versions)
+            tally.update(findings=1, right=right)
+            results.append(result)
+            if args.verbose and not right:
+                print(
+                    "wrong",
+                    flag.rule,
+                    repr(text[flag.start : flag.end]),
+                    fixed or row["text"],
+                    file=sys.stderr,
+                )
+        for edit in agreed_edits(source, versions):
+            kind, mended = kind_of(source, edit), edit.applied(source) in results
+            tally.update({"edits": 1, "mended": mended, kind: 1, f"{kind} mended": mended})
+            if args.verbose and not mended:
+                print(
+                    "missed",
+                    kind,
+                    source[edit.start : edit.stop],
+                    edit.new,
+                    row["text"],
+                    file=sys.stderr,
+                )
+        tally["words"] += len(source)
+        base = end + 2
+
+
+def corrected_texts(args):
+    """Each set's name, and its sentences in documents of twenty."""
+    for path in sorted((args.data / "corrected").glob("*.jsonl")):
+        rows = [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
+        yield path.stem, [rows[first : first + 20] for first in range(0, len(rows), 20)]
+
+
+def corrections(args):
+    """Whole texts as their writers left them, against what annotators corrected."""
+    result = {}
+    with system(args) as subject:
+        for name, batches in corrected_texts(args):
+            t = Counter()
+            for batch in batches:
+                judge_fixes(
+                    args, batch, subject.check([row["text"] for row in batch], fixes=True), t
+                )
+            result[name] = {
+                "findings_per_1000": round(1000 * t["findings"] / t["words"], 2),
+                "right": percent(t["right"], t["findings"]),
+                "edits": t["edits"],
+                "mended": percent(t["mended"], t["edits"]),
+            }
+            for kind in KINDS:
+                result[f"{name}/{kind}"] = {
+                    "edits": t[kind],
+                    "mended": percent(t[f"{kind} mended"], t[kind]),
+                }
+    return result
+
+
+def autofix(args):
+    """The word edits that `check --fix` makes unasked, and the share that an annotator made."""
+    result = {}
+    for name, batches in corrected_texts(args):
+        with scratch_home(args) as home:
+            paths = [Path(home, f"{number}.txt") for number in range(len(batches))]
+            for path, batch in zip(paths, batches, strict=True):
+                path.write_text("\n\n".join(row["text"] for row in batch), encoding="utf-8")
+            fix = [*shlex.split(args.command), "check", "--fix", *paths]
+            if (
+                subprocess.run(fix, env=scratch_env(home), cwd=home, capture_output=True).returncode
+                > 1
+            ):
+                sys.exit("check --fix failed")
+            fixed = [
+                text for path in paths for text in path.read_text(encoding="utf-8").split("\n\n")
+            ]
+        t = Counter()
+        for row, text in zip(itertools.chain(*batches), fixed, strict=True):
+            source = words_of(row["text"])
+            for edit in edits(source, words_of(text)):
+                right = is_closer(edit.applied(source), source, map(words_of, row["corrections"]))
+                t.update(fixes=1, right=right)
+                if args.verbose and not right:
+                    print(source[edit.start : edit.stop], edit.new, row["text"], file=sys.stderr)
+        result[name] = {"fixes": t["fixes"], "right": percent(t["right"], t["fixes"])}
+    return result
+
+
 def garble(paragraph, rng):
     """Swap two neighbouring words, or put in a word from elsewhere; give the new text and span."""
     words = [m for m in WORD.finditer(paragraph) if m[0].islower()]
@@ -260,18 +373,19 @@ def speed(args):
 
 
 def main():
-    measures = {f.__name__: f for f in (complete, mistakes, noise, speed)}
+    measures = {f.__name__: f for f in (complete, mistakes, corrections, autofix, noise, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("data", type=Path, help="the folder of test texts")
     parser.add_argument("--command", default="ngram-lsp", help="the product's executable")
     parser.add_argument("--server", help="another language server's command line")
     parser.add_argument("--peer", help="a JSON Lines peer's command line; {domain} is filled in")
+    parser.add_argument("--settings", type=Path, help="the user's settings.toml")
     parser.add_argument("--personal", action="store_true", help="train on the history first")
     parser.add_argument("--words", type=int, default=1000, help="words sampled in each domain")
     parser.add_argument("--language", default="markdown", help="the documents' type, for speed")
     parser.add_argument("--next-word-only", action="store_true", help="type no letters")
-    parser.add_argument("--verbose", action="store_true", help="show each flag on clean text")
+    parser.add_argument("--verbose", action="store_true", help="show wrong findings and misses")
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
     result = measures[args.measure](args)
