@@ -20,6 +20,7 @@ from ngram_lsp.text.tokens import is_word
 _HABIT = 3  # uses in the writer's own models that make a word theirs
 _FEWEST_SHOUTED, _SHOUTED_SHARE = 3, 0.7  # of a sentence's words
 _SHORTEST_TYPO, _SHORTEST_MISSPELT_NAME = 5, 7  # letters of a capitalised word
+_LONGEST_UNIT = 3
 
 
 class Spelling(NamedTuple):
@@ -171,7 +172,13 @@ class Passages:
 
     def _units(self) -> Bools:
         units = self.models.grammar.units if self.models.grammar else np.zeros(0, int)
-        return before(self.is_token(NUMBER)) & np.isin(self.ids, units)
+        is_abbreviation = (
+            self.is_unlisted & ~self.is_well_known_typo & (self.spelling.length <= _LONGEST_UNIT)
+        )
+        is_unit: Bools = before(self.is_token(NUMBER)) & (
+            np.isin(self.ids, units) | is_abbreviation
+        )
+        return is_unit
 
     def _halves_of_broken_words(self) -> Bools:
         """Those of "exam-ple", which a line end may have left."""

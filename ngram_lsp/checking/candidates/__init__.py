@@ -16,6 +16,7 @@ from ngram_lsp.checking.candidates import (
 )
 from ngram_lsp.checking.edits import EditKind, Edits
 from ngram_lsp.checking.passages import Passages
+from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.ngram_scorers import WordScorer
 from ngram_lsp.model.spelling.candidate_table import NO_WORD
 from ngram_lsp.model.spelling.speller import APOSTROPHE, HOMOPHONE, WELL_KNOWN, channel_log10
@@ -97,4 +98,4 @@ def _each_once(edits: Edits, margin: Floats) -> Edits:
     keys = edits.removes, edits.second, edits.first, edits.position
     order = np.lexsort((-margin, *keys))
     is_new = np.any([np.diff(key[order], prepend=NO_WORD - 1) != 0 for key in keys], axis=0)
-    return edits.select(order[is_new])
+    return edits.select(order[is_new | (edits.first[order] == UNKNOWN_ID)])  # that is no one word

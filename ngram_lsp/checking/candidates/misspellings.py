@@ -117,6 +117,15 @@ def _plant_gibberish(text: CleanText) -> Iterator[Mistake]:
             yield text.respelt(token, typed)
 
 
+def _plant_in_own_words(text: CleanText) -> Iterator[Mistake]:
+    errors, letters = text.models.speller.errors, sorted(text.models.speller.alphabet) or ["e"]
+    is_own = text.is_word & (text.ids == UNKNOWN_ID) & (text.spelling.length > 3)
+    for token in text.places(0.03, is_own & (np.bincount(text.key_index)[text.key_index] > 3)):
+        typed = errors.mistype(text.key(token), letters, _TEMPER, text.rng)
+        if typed.isalpha() and typed != text.key(token):
+            yield text.respelt(token, typed)
+
+
 REPLACE = EditKind(
     "replace",
     "confused-word",
@@ -137,7 +146,7 @@ OWN_WORD = EditKind(
     "own-word",
     "misspelling",
     _own_words,
-    plant=lambda text: (),  # some of `REPLACE`'s fall on the text's own words
+    _plant_in_own_words,
     reason='Elsewhere you write "{fix}"',
 )
 KINDS = REPLACE, UNKNOWN_WORD, OWN_WORD
