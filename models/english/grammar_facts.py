@@ -28,7 +28,7 @@ _WORDNET_PARTS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 _POSSIBLE, _NEARLY_ALWAYS = 0.06, 0.9  # shares of a word's uses
 _VOWEL_LETTER_NAMES = "aefhilmnorsx"
 _HEARD_FROM = 2.3  # the Zipf frequency of a word that may be heard in place of another
-_SAME_START, _LEAST_LIKENESS = 3, 0.86
+_SAME_START, _LEAST_LIKENESS = 3, 0.85
 _CLUES_FOR_SPELLING = {1: 1.5, 2: 2.5}  # by the number of words replaced
 
 

@@ -4,7 +4,7 @@ import codecs
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -79,7 +79,7 @@ def english(dictionaries: Path, wordnet: Path = Path("/usr/share/wordnet")) -> L
         names=dictionary - listed,
         typos={
             typed: intended
-            for typed, intended in _codespell("dictionary")
+            for typed, intended in (*_codespell("dictionary"), *_bare_contractions(pronunciations))
             if typed not in dictionary and dictionary.issuperset(intended.split())
         },
         zipf_frequencies=zipf,
@@ -103,6 +103,13 @@ def _codespell(name: str) -> Iterator[tuple[str, str]]:
         typed, corrections = fold(line).split("->")
         if typed.replace("'", "").isalpha():
             yield typed, corrections.split(",")[0]
+
+
+def _bare_contractions(words: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Such as "dont". A possessive without its apostrophe is a plural, or a name."""
+    for word in words:
+        if word.endswith(("n't", "'m", "'re", "'ve")):
+            yield word.replace("'", ""), word
 
 
 def _pronunciations() -> dict[str, frozenset[str]]:

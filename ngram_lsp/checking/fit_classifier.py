@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of, ranges
+from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of, ranges, unpack_strings
 from ngram_lsp.checking.candidates import KINDS, propose
 from ngram_lsp.checking.candidates.misspellings import UNKNOWN_WORD
 from ngram_lsp.checking.classifier import Classifier
@@ -21,6 +21,7 @@ from ngram_lsp.checking.records import FEATURE_NAMES, candidates_of, feature_row
 from ngram_lsp.checking.usage import Usage
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import Progress
+from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.adamw import Batch, fit_network
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import Shape
@@ -28,6 +29,7 @@ from ngram_lsp.model.models import Models
 from ngram_lsp.model.network import FeatureNetwork
 from ngram_lsp.model.spelling import speller
 from ngram_lsp.model.spelling.candidate_table import NO_WORD
+from ngram_lsp.model.spelling.index import index_of
 
 _MOST_WORDS = 3_600_000  # keeps the fit to a few minutes
 _ROUNDS = 2  # of planting different mistakes in the same text
@@ -58,14 +60,14 @@ def fit_classifier(
     model: Model, sources: Sequence[Sequence[list[str]]], progress: Progress
 ) -> dict[str, Array]:
     """The checker's section, from sources, each a list of documents, that the model never read."""
-    runs = _runs([text for source in sources for document in source for text in document])
+    runs = as_drafts([text for source in sources for document in source for text in document])
     network = train(make_lessons(model, runs, progress), FEATURE_NAMES)
     progress("Choosing thresholds", 0.0)
     thresholds = fit_thresholds(Classifier(network, {}), Models(model), runs)
     return Classifier(network, thresholds).to_arrays()
 
 
-def _runs(paragraphs: Sequence[str]) -> list[Sequence[str]]:
+def as_drafts(paragraphs: Sequence[str], most_words: int = _MOST_WORDS) -> list[Sequence[str]]:
     """The text as drafts, with about as many words in short ones as in long ones."""
     rng = np.random.default_rng(0)
     running = bounds_of(np.array([paragraph.count(" ") + 1 for paragraph in paragraphs]))
@@ -75,16 +77,12 @@ def _runs(paragraphs: Sequence[str]) -> list[Sequence[str]]:
     while cuts[-1] < len(paragraphs):
         stop = running.searchsorted(running[cuts[-1]] + rng.choice(lengths, p=chances))
         cuts.append(min(int(stop), len(paragraphs)))
-    share = _MOST_WORDS / max(running[-1], 1)
+    share = most_words / max(running[-1], 1)
     return [paragraphs[start:stop] for start, stop in pairwise(cuts) if rng.random() < share]
 
 
 def make_lessons(model: Model, runs: Sequence[Sequence[str]], progress: Progress) -> Lessons:
-    # Planted typos come from the stored list, and real ones often do not.
-    arrays = dict(model.sections[speller.SECTION])
-    if "typos" in arrays:
-        arrays["typos"] = arrays["typos"][::2].copy()
-    models = Models(replace(model, sections={**model.sections, speller.SECTION: arrays}))
+    models = Models(_with_fewer_typos(model))
     cuts = bounds_of(np.array([len(run) for run in runs]))
     draft = Draft(models, [text for run in runs for text in run])
     progress("Reading clean text", 0.0)
@@ -98,6 +96,19 @@ def make_lessons(model: Model, runs: Sequence[Sequence[str]], progress: Progress
         planted += _examples(corrupted, cuts, dict(zip(tokens.tolist(), mistakes, strict=True)))
         excess += EXCESS * len(mistakes) / max(len(drawn), 1)
     return Lessons(_joined(clean), _joined(planted), excess)
+
+
+def _with_fewer_typos(model: Model) -> Model:
+    """Planted typos come from the stored list; real ones, but for the commonest, often do not."""
+    arrays, vocabulary = dict(model.sections[speller.SECTION]), model.vocabulary
+    if "typos.forms" in arrays:
+        typos = [line.split() for line in unpack_strings(arrays["typos.forms"])]
+        arrays["typos"] = index_of(
+            (typed, vocabulary.id(meant))
+            for number, (typed, meant) in enumerate(typos)
+            if number % 2 or vocabulary.id(typed) != UNKNOWN_ID
+        )
+    return replace(model, sections={**model.sections, speller.SECTION: arrays})
 
 
 def _joined(parts: list[Examples]) -> Examples:
@@ -126,7 +137,7 @@ def _examples(whole: Draft, cuts: Ints, mistakes: dict[int, Mistake] | None) -> 
             is_kept = ~candidates["is_well_known_typo"]  # clean text has typos of its own
             if mistakes is not None:
                 made = [mistakes[at] for at in (candidates["position"] + offsets[run]).tolist()]
-                is_right = _mends(draft, candidates, made)
+                is_right = mends(draft, candidates, made)
                 is_kept = np.isin(candidates["position"], candidates["position"][is_right])
             candidates = candidates.take(np.flatnonzero(is_kept))
             sizes = np.diff(group_starts(candidates["position"]), append=len(candidates))
@@ -134,18 +145,18 @@ def _examples(whole: Draft, cuts: Ints, mistakes: dict[int, Mistake] | None) -> 
             yield Examples(features, is_right[is_kept], sizes)
 
 
-def _mends(draft: Draft, candidates: Array, mistakes: list[Mistake]) -> Bools:
+def mends(draft: Draft, candidates: Array, mistakes: list[Mistake]) -> Bools:
     """Whether each candidate undoes the mistake at its position."""
     wanted = [(each.removes, *map(draft.id, each.meant), NO_WORD, NO_WORD)[:3] for each in mistakes]
     offered = np.column_stack([candidates[name] for name in ("removes", "first", "second")])
     is_unknown = candidates["kind"] == KINDS.index(UNKNOWN_WORD)
-    mends: Bools = (offered == np.reshape(wanted, (-1, 3))).all(axis=1) & ~is_unknown
+    is_right: Bools = (offered == np.reshape(wanted, (-1, 3))).all(axis=1) & ~is_unknown
     # Nothing tells a name that is misspelt beyond repair from one that is merely new.
     at = candidates["position"]
-    is_beyond_repair = ~np.isin(at, at[mends]) & (draft.shapes[at] == Shape.LOWER)
+    is_beyond_repair = ~np.isin(at, at[is_right]) & (draft.shapes[at] == Shape.LOWER)
     is_one_word = np.array([each.removes == len(each.meant) == 1 for each in mistakes], bool)
-    mends |= is_unknown & is_beyond_repair & is_one_word
-    return mends
+    is_right |= is_unknown & is_beyond_repair & is_one_word
+    return is_right
 
 
 def loss_gradient(log_odds: Floats, is_right: Bools, sizes: Ints, unlabelled: float) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ngram_lsp.arrays import Bools, Floats, Ints, after, before
 from ngram_lsp.lm.table import Scores
-from ngram_lsp.markers import NUMBER, START_ID, UNKNOWN_ID
+from ngram_lsp.markers import NUMBER, OPAQUE, START_ID, UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.grammar import Breaches
 from ngram_lsp.model.language_detection import foreign_tokens
@@ -111,7 +111,10 @@ class Passages:
         is_theirs = spelling.is_habit & ~(self.is_well_known_typo & ~self.has_capitals)
         self.is_native: Bools = ~foreign_tokens(draft, ids, self.shapes, bounds)
         self.is_examined: Bools = self.is_word & self.is_native & ~spelling.is_exempt & ~is_theirs
-        self.is_examined &= ~self._halves_of_broken_words() & ~self._units()
+        # "If i is even": a variable, which is read as any other piece of maths.
+        is_variable = self._variables()
+        self.ids[is_variable] = models.base.vocabulary.id(OPAQUE)
+        self.is_examined &= ~is_variable & ~self._halves_of_broken_words() & ~self._units()
         self.is_editable: Bools = self.is_examined & ~self._names()
         self.is_ordinary: Bools = self.is_editable & ~self.is_unlisted & (self.ids != UNKNOWN_ID)
         self.is_plain: Bools = self.is_ordinary & self.is_lower
@@ -169,6 +172,16 @@ class Passages:
             self.is_unlisted & ~self.is_lower & after(self.has_capitals)
         )
         return np.where(is_in_name, inside, opening)
+
+    def _variables(self) -> Bools:
+        """Small letters that, as words, would have a capital and not suit the next token."""
+        words, share = self.models.scorers.words, self.models.lexicon.capital_share[self.ids]
+        is_variable: Bools = (self.spelling.length == 1) & (share > 127) & ~self.is_shouted
+        is_variable &= self.is_word & self.is_lower
+        if len(at := np.flatnonzero(is_variable)):
+            following = self.ids[at + 1]
+            is_variable[at] = words.after(self.ids[at], following) < words.alone(following)
+        return is_variable
 
     def _units(self) -> Bools:
         units = self.models.grammar.units if self.models.grammar else np.zeros(0, int)

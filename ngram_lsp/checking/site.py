@@ -26,8 +26,11 @@ class Site:
         return self.draft.written(self.position + offset)
 
     def new_words(self) -> str:
-        """In the capitals of the token that they replace, unless they have some of their own."""
-        first, *others = map(self.usual_form, self.words)
+        return self.in_its_capitals([self.usual_form(word) for word in self.words])
+
+    def in_its_capitals(self, forms: list[str]) -> str:
+        """In those of the token that they replace, unless they have some of their own."""
+        first, *others = forms
         if self.draft.shapes[self.position] != Shape.LOWER and first == first.lower():
             first = first[:1].upper() + first[1:]
         return self.as_loud(" ".join([first, *others]))

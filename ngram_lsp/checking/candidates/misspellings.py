@@ -96,14 +96,14 @@ def _plant_real_words(text: CleanText) -> Iterator[Mistake]:
     typed, meant, traits = typed[rows], near.table.first[rows], near.table.traits[rows]
     log10 = speller.channel_log10(near.table.log10(rows), traits)
     rates = near.log10_counts - np.log10(lexicon.total)
-    # Half come as counted in real text, where a few common pairs take nearly all; half come from
+    # Most come as counted in real text, where a few common pairs take nearly all; the rest from
     # the error model, so that the long tail of rarer words is learned too.
     counted = log10 + near.observed_log10(rows)
     guessed = _TEMPER * log10 + _FAMILIARITY * np.minimum(rates[typed], -4.5)
     guessed -= _TAIL * np.maximum(rates[meant], -5) + 0.5 * (traits & speller.INFLECTION != 0)
-    for way in counted, guessed:
+    for per_1000_words, way in (0.7, counted), (0.35, guessed):
         confusions = Confusions(typed, meant, 10.0**way, len(rates))
-        for mistake in text.confused(0.6, confusions, risk(text)):
+        for mistake in text.confused(per_1000_words, confusions, risk(text)):
             yield from _with_repeats(text, mistake)
 
 

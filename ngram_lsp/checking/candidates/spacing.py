@@ -92,7 +92,7 @@ def _plant_spaces(text: CleanText) -> Iterator[Mistake]:
     halves, is_compound = _halves(text)
     weights = risk(text) * (halves != NO_WORD).all(axis=1)
     familiarity = np.maximum(speller.log10_counts[halves].min(axis=1) - 1, 0) ** 2
-    for rate, chances in (0.06, familiarity * (lengths > 2)), (0.12, is_compound & (lengths > 5)):
+    for rate, chances in (0.06, familiarity * (lengths > 2)), (0.5, is_compound & (lengths > 5)):
         for token in text.places(rate, weights * chances):
             yield text.respelt(token, " ".join(map(word, halves[token])))
     for token in text.places(0.02, risk(text) * (lengths > 2) * ~text.is_unlisted):
@@ -115,7 +115,7 @@ def _plant_joins(text: CleanText) -> Iterator[Mistake]:
     chances = risk(text) * after(text.is_plain) * ~text.is_unlisted
     keys = map(text.keys.__getitem__, text.key_index.tolist())
     makes_word = np.array([*(left + right in known for left, right in pairwise(keys)), False])
-    for token in text.places(0.05, chances) + text.places(0.05, chances * makes_word):
+    for token in text.places(0.08, chances) + text.places(0.12, chances * makes_word):
         yield text.respelt(token, text.key(token) + text.key(token + 1), 2)
 
 

@@ -11,7 +11,7 @@ from ngram_lsp.checking.passages import Passages
 from ngram_lsp.model.grammar import REACH, Grammar, around
 from ngram_lsp.model.spelling.candidate_table import NO_WORD
 
-_FEWEST_USES, _LEAST_RATIO = 20, 40  # of the usual word with the noun; over the other's
+_FEWEST_USES, _LEAST_RATIO = 14, 40  # of the usual word with the noun; over the other's
 
 
 def collocation_counts(text: Passages, grammar: Grammar, edits: Edits) -> tuple[Ints, Ints]:
@@ -90,5 +90,6 @@ KINDS = (
         _set_phrases,
         _plant_mishearings,
         'The set phrase has "{fix}", not "{typed}"',
+        lambda site: site.in_its_capitals([site.draft.word(word) for word in site.words]),
     ),
 )
