@@ -9,6 +9,7 @@ from ngram_lsp.preferences import Preferences
 
 if TYPE_CHECKING:  # imported on first use: a check needs no menu, and the first menu no checker
     from ngram_lsp.checking import Checker
+    from ngram_lsp.checking.checker import SecondPass
     from ngram_lsp.checking.classifier import Classifier
     from ngram_lsp.completion.completer import Completer
 
@@ -29,7 +30,9 @@ class Engine:
 
         return Classifier.of(self.models.base)
 
-    def checker(self, draft: Draft, preferences: Preferences) -> "Checker":
+    def checker(
+        self, draft: Draft, preferences: Preferences, second_pass: "SecondPass | None" = None
+    ) -> "Checker":
         from ngram_lsp.checking import Checker
 
-        return Checker(draft, preferences, self.classifier)
+        return Checker(draft, preferences, self.classifier, second_pass)

@@ -2,7 +2,7 @@
 
 from ngram_lsp.completion import ghost, insight, phrases
 from ngram_lsp.completion.caret import caret_at
-from ngram_lsp.completion.menu import Choices, Menu, Suggester
+from ngram_lsp.completion.menu import Choices, Menu, Reweighting, Suggester
 from ngram_lsp.completion.phrases import Phrase
 from ngram_lsp.lm.options import Progress, no_progress
 from ngram_lsp.lm.table import Scores
@@ -21,10 +21,17 @@ class Completer:
         self._predictor = Predictor(models)
         self._suggester = Suggester(self._predictor)
 
-    def menu(self, draft: Draft, cursor: Cursor, preferences: Preferences, limit: int = 10) -> Menu:
+    def menu(
+        self,
+        draft: Draft,
+        cursor: Cursor,
+        preferences: Preferences,
+        limit: int = 10,
+        reweighting: Reweighting | None = None,
+    ) -> Menu:
         if (caret := caret_at(draft, cursor)) is None:
             return Menu("", [])
-        choices = self._suggester.at(draft, caret, preferences)
+        choices = self._suggester.at(draft, caret, preferences, reweighting)
         return Menu(caret.typed, choices.best(caret.typed, limit))
 
     def ghost(
@@ -34,6 +41,7 @@ class Completer:
         preferences: Preferences,
         selected: str | None = None,
         insist: bool = False,
+        reweighting: Reweighting | None = None,
     ) -> ghost.Ghost | None:
         """`selected` is the menu's highlighted item, which the text then extends.
 
@@ -41,7 +49,7 @@ class Completer:
         """
         if (caret := caret_at(draft, cursor)) is None or caret.after[:1].isalnum():
             return None
-        choices = self._suggester.at(draft, caret, preferences)
+        choices = self._suggester.at(draft, caret, preferences, reweighting)
         return ghost.continuation(choices, caret, selected, insist)
 
     def explain(

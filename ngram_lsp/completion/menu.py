@@ -1,6 +1,6 @@
 """The menu of next words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -29,6 +29,9 @@ _LOOK_BACK = 300  # characters in which to look for a term or the cue of a secre
 _SPARE = 20  # words looked at beyond those asked for, as some will turn out to be slips
 _KEPT_BY_A_LETTER, _TELLING_LETTERS = 0.2, 5  # each rules out most unknown words
 
+# A second opinion, which moves probability among the words that could come next.
+Reweighting = Callable[[Draft, Floats], Floats]
+
 
 class Suggestion(NamedTuple):
     word: str
@@ -49,10 +52,13 @@ class Suggester:
         self.standing = Standing(predictor.models)
         self._latest: Choices | None = None
 
-    def at(self, draft: Draft, caret: Caret, preferences: Preferences) -> "Choices":
+    def at(
+        self, draft: Draft, caret: Caret, preferences: Preferences, reweighting: Reweighting | None
+    ) -> "Choices":
         """Predicts once a word, and not once a letter."""
-        if not (self._latest and self._latest.hold_for(draft, caret.history, preferences)):
-            self._latest = Choices(self, draft, caret.history, caret.before, preferences)
+        history = caret.history
+        if not (self._latest and self._latest.hold_for(draft, history, preferences, reweighting)):
+            self._latest = Choices(self, draft, history, caret.before, preferences, reweighting)
         return self._latest
 
 
@@ -66,7 +72,9 @@ class Choices:
         history: History,
         before: str,  # the text of the history's last paragraph
         preferences: Preferences,
+        reweighting: Reweighting | None = None,
     ) -> None:
+        self._reweighting = reweighting
         self._suggester, self._draft, self._preferences = suggester, draft, preferences
         self.history, self._before = history, before[-_LOOK_BACK:]
         self._secrecy, self._awaits_secret = Secrecy(draft), ends_in_secret(self._before + "x")
@@ -80,13 +88,23 @@ class Choices:
     def offered(self) -> Floats:
         """The probability of every word, or zero if it must not be offered."""
         ruled_out = terms_of(self._preferences.terms).ruled_out_after(self._before)
-        return self._offerable.restrict(self.prediction.distribution, ruled_out)
+        probabilities = self.prediction.distribution
+        if self._reweighting:
+            probabilities = self._reweighting(self._draft, probabilities)
+        return self._offerable.restrict(probabilities, ruled_out)
 
-    def hold_for(self, draft: Draft, history: History, preferences: Preferences) -> bool:
+    def hold_for(
+        self,
+        draft: Draft,
+        history: History,
+        preferences: Preferences,
+        reweighting: Reweighting | None,
+    ) -> bool:
         return (
             # A draft that renumbers its own words makes a new list of them.
             draft.new_words is self._new_words
             and preferences == self._preferences
+            and reweighting is self._reweighting
             and all(map(np.array_equal, history, self.history))
         )
 
