@@ -1,68 +1,76 @@
-"""Train on nine tenths of a folder of fortune files, and check the other tenth.
+"""Train a standalone model of another language, then check and complete a text that it lacks.
 
-    python benchmarks/other_language.py /usr/share/games/fortunes/de
+    python benchmarks/other_language.py FOLDER [--model FILE]
 
-The held-out fortunes are checked as they are, and again with one slip planted in each: two letters
-swapped or one dropped.
+FOLDER holds test.txt, and the training text as other .txt files or .tar.xz archives of them, all
+with a paragraph on each line. The test text is checked as it is, and again with one slip planted in
+each paragraph: two letters swapped or one dropped. The model is kept at --model, and reused.
 """
 
 import argparse
 import random
 import re
+import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-from ngram_lsp.checking import Checker
-from ngram_lsp.lm.model import Model
-from ngram_lsp.lm.options import NgramOptions
-from ngram_lsp.model.draft import Draft
-from ngram_lsp.model.models import Models
-from ngram_lsp.training.build import build_model
+import ngram_lsp
+
+WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 
 
-def fortunes(folder):
-    for path in sorted(folder.glob("*.u8")):
-        for fortune in path.read_text("utf-8").split("\n%\n"):
-            yield " ".join(re.split(r"\n\s*--", fortune)[0].split())
+def train(folder, scratch, model):
+    for archive in folder.glob("*.tar.xz"):
+        shutil.unpack_archive(archive, scratch, filter="data")
+    texts = [*scratch.rglob("*.txt"), *(p for p in folder.rglob("*.txt") if p.name != "test.txt")]
+    command = [sys.executable, "-m", "ngram_lsp", "train", "--lines", "-o", model, *sorted(texts)]
+    started = time.perf_counter()
+    subprocess.run(command, check=True)
+    print(f"trained in {time.perf_counter() - started:.0f} s")
 
 
 def with_slip(text, chance):
-    words = list(re.finditer(r"\b[^\W\d_]{4,}\b", text))
-    word = chance.choice(words)
+    word = chance.choice(list(WORD.finditer(text)))
     at = chance.randrange(word.start() + 1, word.end() - 1)
     swaps = text[at] != text[at + 1] and chance.random() < 0.5
     return text[:at] + text[at + 1] + text[at] * swaps + text[at + 2 :]
 
 
+def measure(model, paragraphs):
+    def alarms(text):
+        return [issue for issue in model.check(text) if issue.code != "improbable-phrase"]
+
+    text = "\n\n".join(paragraphs)
+    words = len(text.split())
+    print(f"{1000 * len(alarms(text)) / words:.1f} alarms per 1,000 of {words:,} words")
+
+    chance = random.Random(0)
+    slipped = "\n\n".join(with_slip(paragraph, chance) for paragraph in paragraphs)
+    fixed = 0
+    for issue in alarms(slipped):
+        before, after = slipped[: issue.start].split("\n"), slipped[issue.end :].split("\n")
+        mended = before[-1] + "".join(issue.suggestions[:1]) + after[0]
+        fixed += mended == paragraphs[len(before) // 2]
+    print(f"{fixed / len(paragraphs):.0%} of {len(paragraphs):,} planted slips fixed")
+
+    scores = model.evaluate(text)
+    print(f"perplexity {scores.perplexity:.0f}, top1 {scores.top1:.1%}, top3 {scores.top3:.1%}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    texts = [
-        t for t in dict.fromkeys(fortunes(parser.parse_args().folder)) if re.search("[a-z]{4} ", t)
-    ]
-    held_out, training = texts[::10], [text for i, text in enumerate(texts) if i % 10]
+    parser.add_argument("--model", type=Path)
+    given = parser.parse_args()
+    lines = (given.folder / "test.txt").read_text("utf-8").splitlines()
     with tempfile.TemporaryDirectory() as scratch:
-        started = time.perf_counter()
-        build_model([training], Path(scratch, "model"), NgramOptions())
-        seconds = time.perf_counter() - started
-        print(f"trained on {len(' '.join(training).split()):,} words in {seconds:.0f} s")
-        models = Models(Model.open(Path(scratch, "model")))
-
-        def alarms(paragraphs):
-            found = Checker(Draft(models, paragraphs)).findings()
-            return [finding for finding in found if finding.code != "improbable-phrase"]
-
-        words = len(" ".join(held_out).split())
-        print(f"{1000 * len(alarms(held_out)) / words:.1f} alarms per 1,000 of {words:,} words")
-        chance = random.Random(0)
-        slipped = [with_slip(text, chance) for text in held_out]
-        fixed = sum(
-            slipped[index][:start] + suggestions[0] + slipped[index][end:] == held_out[index]
-            for index, start, end, _, _, suggestions, _ in alarms(slipped)
-            if suggestions
-        )
-        print(f"{fixed / len(slipped):.0%} of {len(slipped):,} planted slips fixed")
+        model = given.model or Path(scratch, "model.ngram")
+        if not model.exists():
+            train(given.folder, Path(scratch), model)
+        measure(ngram_lsp.load(model), [line for line in lines if WORD.search(line)])
 
 
 if __name__ == "__main__":

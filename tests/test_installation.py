@@ -17,8 +17,8 @@ MB = 1_000_000
 def wheel(folder):
     subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", folder, ROOT], check=True)
     (built,) = folder.glob("*.whl")
-    assert BUNDLED.stat().st_size <= 64 * MB
-    assert built.stat().st_size <= 50 * MB
+    assert sum(path.stat().st_size for path in BUNDLED.parent.glob("english.*")) <= 90 * MB
+    assert built.stat().st_size <= 60 * MB
     return built
 
 

@@ -31,7 +31,7 @@ from ngram_lsp.training.tables import Section, fit_weights, learn_tables
 from ngram_lsp.training.weighting import Genre, WeightedText
 
 OPTIONS = NgramOptions(order=4, prune=(0, 1, 1, 2))
-WORD_NGRAMS = 5_700_000  # as many as the size limits leave room for
+WORD_NGRAMS = 5_200_000  # as many as the size limits leave room for
 # Today's writer: the share of each genre's held-out text in the fitting of the genres' weights.
 TODAY = {
     "letters": 12,

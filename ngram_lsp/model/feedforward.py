@@ -1,7 +1,8 @@
-"""A small network that reads the last 256 tokens, where the n-gram tables read three or four.
+"""A feed-forward language model over the last 256 tokens, where n-grams read three or four.
 
-It predicts a *unit*: one of the commonest words, or else a word's class. Then it chooses among
-the unit's *rows*: a vector each for the commoner words, and one for all the others.
+Its softmax is factored by class. It first predicts a *unit*: one of the commonest words, or else a
+word's class. Then it chooses among the unit's *rows* of the embedding table: one each for the
+commoner words, and one for all the others.
 """
 
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from ngram_lsp.lm.model import Model
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model.network import Network
 
-SECTION = "window"
+SECTION = "window"  # as released models name it
 WIDTH, NEAR_WIDTH = 256, 16
 
 # Each view is a weighted sum of the vectors of the tokens before a position, nearest first.
@@ -27,7 +28,7 @@ _FAR_VIEWS = np.array(
     np.float32,
 )
 NEAR, FAR = len(_NEAR_VIEWS), len(_FAR_VIEWS)
-ECHO = 0.2  # how much of the far views joins the query directly, to favour words like those used
+SKIP = 0.2  # how much of the far views joins the query directly, to favour words like those used
 
 
 @lru_cache(maxsize=4)
@@ -62,7 +63,7 @@ class FeedForwardLM:
     def expect(self, views: Floats, outputs: Floats) -> tuple[Floats, Floats]:
         """Turn the network's outputs, in place, into each unit's probability and the query."""
         logits, queries = outputs[:, : -views.shape[2]], outputs[:, -views.shape[2] :]
-        queries += ECHO * views[:, NEAR:].sum(axis=1)
+        queries += SKIP * views[:, NEAR:].sum(axis=1)
         return softmax(logits), queries
 
     def predict(self, ids: Ints, positions: int) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from ngram_lsp.markers import START_ID
 from ngram_lsp.model.adamw import AdamW
 from ngram_lsp.model.classes import single_out
 from ngram_lsp.model.feedforward import (
-    ECHO,
+    SKIP,
     FAR,
     NEAR,
     NEAR_WIDTH,
@@ -116,7 +116,7 @@ def gradients(model: FeedForwardLM, examples: Examples) -> Gradients:
 
     of_network, at_first_sums = model.network.gradients(layers, layers[-1])
     inner = (at_first_sums @ model.network.weights[0].T).reshape(views.shape)
-    inner[:, NEAR:] += ECHO * queries[:, None]
+    inner[:, NEAR:] += SKIP * queries[:, None]
     near, far = spreads(runs.shape[1] - WIDTH)
     of_near = near.T @ inner[:, :NEAR].reshape(len(runs), -1, size)
     of_far = far.T @ inner[:, NEAR:].reshape(len(runs), -1, size)

@@ -1,4 +1,4 @@
-"""For a model too small for a window network: favouring the words like a draft's latest ones."""
+"""For a model too small for a feed-forward LM: favouring words like a draft's latest ones."""
 
 import numpy as np
 

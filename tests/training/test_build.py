@@ -1,7 +1,7 @@
 """Standalone models, of every size and in another language, drive the whole product."""
 
 import json
-import re
+import string
 from pathlib import Path
 
 import psutil
@@ -16,10 +16,12 @@ from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.block import Cursor
+from ngram_lsp.training import standalone_model
 from ngram_lsp.training.ngrams import build_ngrams
 from ngram_lsp.training.standalone_model import build_model
 
-FORTUNES = Path("/usr/share/games/fortunes/de")
+LETTERS = Path(__file__).parents[2] / "models" / "english" / "correspondence"
+GREEK = str.maketrans(string.ascii_lowercase, "αβψδεφγηιξκλμνοπϙρστθωϝχυζ")
 
 
 def drive(path):
@@ -48,27 +50,43 @@ def test_the_ngrams_of_any_estimator_suffice(tmp_path, smoothing):
     assert drive(tmp_path / "rain") == ("all", [("day",)])
 
 
-@pytest.mark.skipif(not FORTUNES.is_dir(), reason="needs Debian's fortunes-de")
-def test_a_model_of_german_checks_german(tmp_path, cli):
-    quotations = (FORTUNES / "zitate").read_text("utf-8").split("\n%\n")
-    text = "\n\n".join(re.sub(r"\n\s*--.*", "", each, flags=re.DOTALL) for each in quotations)
-    (tmp_path / "zitate.txt").write_text(text, "utf-8")
-    assert cli("train", "zitate.txt", "-o", "de.ngram").returncode == 0
-    model = Model.open(tmp_path / "de.ngram")
+def greek(text):
+    """Another language, as far as the code can tell."""
+    return text.lower().translate(GREEK)
+
+
+def test_a_model_of_another_language_checks_and_completes_it(tmp_path, cli):
+    text = "\n".join(path.read_text("utf-8") for path in sorted(LETTERS.glob("*.txt")))
+    (tmp_path / "letters.txt").write_text(greek(text), "utf-8")
+    assert cli("train", "letters.txt", "--lines", "-o", "el.ngram").returncode == 0
+    model = Model.open(tmp_path / "el.ngram")
     assert classifier.SECTION in model.sections
     assert not {"typos", "sounds", "slips"} & model.sections["spelling"].keys()
 
     def fixes(text):
-        found = json.loads(
-            cli("check", "--model", "de.ngram", "--format", "json", "-", input=text).stdout
-        )
-        return [each["suggestions"][0] for each in found]
+        found = cli("check", "--model", "el.ngram", "--format", "json", "-", input=greek(text))
+        return [each["suggestions"][0] for each in json.loads(found.stdout)]
 
-    assert fixes("Die meisten Menshcen wissen nihct, was sie wollen.") == ["Menschen", "nicht"]
-    assert fixes("Es ist nicht genug zu wissen, man muß auch etwas tun.") == []
-    assert fixes("Das Leben ist nicht nur schön, sonder auch kurz.") == ["sondern"]
-    menu = json.loads(cli("complete", "--model", "de.ngram", "--json", "Die meisten ").stdout)
-    assert menu[0]["word"] == "Menschen"
+    assert fixes("Thank you for your mesasge.") == [greek("message")]
+    assert fixes("Please let me now if you have any questions.") == [greek("know")]
+    assert fixes("I look forward to hearing from you.") == []
+    menu = json.loads(cli("complete", "--model", "el.ngram", "--json", greek("Let me ")).stdout)
+    assert menu[0]["word"] == greek("know")
+
+
+def test_a_large_text_is_pruned_unless_the_options_say_how(tmp_path, monkeypatch):
+    monkeypatch.setattr(standalone_model, "_EXACT_TOKENS", 1000)
+    monkeypatch.setattr(standalone_model, "_MOST_NGRAMS", 1500)
+    text = [(LETTERS / "work-1.txt").read_text("utf-8").splitlines()]
+    build_model(text, tmp_path / "pruned", NgramOptions())
+    build_model(text, tmp_path / "exact", NgramOptions(prune=(0,)))
+    build_ngrams(text, tmp_path / "alone", NgramOptions())
+    pruned, exact, alone = (Model.open(tmp_path / name) for name in ("pruned", "exact", "alone"))
+    assert sum(pruned.table.ngrams) <= 1500 < sum(exact.table.ngrams)
+    assert pruned.meta["tokens"] == exact.meta["tokens"]
+    context = exact.vocabulary.ids(["let", "me"]).tolist()
+    assert (exact.table.distribution(context) == alone.table.distribution(context)).all()
+    assert pruned.table.distribution(context).argmax() == pruned.vocabulary.id("know")
 
 
 def test_a_budget_too_small_for_the_tables_is_refused_before_they_are_learned(tmp_path):
