@@ -9,7 +9,7 @@ from ngram_lsp.corpus_files import Account, Sources, is_corpus_file, require_exi
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.file import MODEL_FILE
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
-from ngram_lsp.text.credentials import redacted
+from ngram_lsp.text.credentials import all_redacted
 from ngram_lsp.text.units import Reading
 from ngram_lsp.training.ngrams import build_ngrams
 
@@ -61,7 +61,7 @@ def _documents(
         for document in blocks if reading == "pretokenized" else sources.documents(file):
             read += sum(map(len, document))  # characters are near enough to bytes
             progress("Reading", (done + min(read, size)) / total)
-            yield list(map(redacted, document)) if reading == "prose" else document
+            yield all_redacted(document) if reading == "prose" else document
         done += size
     if not sources.account.files:
         raise sources.account.nothing_read()

@@ -5,10 +5,12 @@ to find here are the secrets that could pass for words.
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from ngram_lsp.markers import GAP
@@ -73,6 +75,8 @@ _NO_SECRET = frozenset(
 )
 _KEY = re.compile(r"(?<![\w-])(?:[spr]k-(?:live|test|proj|ant)|xox[a-z]|xapp|glpat)-[\w-]+")
 _KEY_HINTS = "k-", "xox", "xapp", "glpat"
+# Wherever there is a cue or a key, this matches.
+_SIGN = "|".join([f"(?:{'|'.join(CUE_WORDS)})s?[^a-z]", *_KEY_HINTS])
 _LETTERS = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{5,}")
 _HUMP_WITHOUT_VOWEL = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{2,}(?![a-z])")
@@ -99,6 +103,17 @@ def redacted(paragraph: str) -> str:
     """For storing: not even a secret's length is left."""
     hidden = masked(paragraph)
     return paragraph if hidden == paragraph else re.sub(f"{GAP}+", GAP, hidden)
+
+
+def all_redacted(paragraphs: Sequence[str]) -> list[str]:
+    """One quick search of them all rules out nearly every paragraph of a corpus."""
+    import re2
+
+    lines = [_lower(paragraph).encode(errors="replace") for paragraph in paragraphs]
+    ends = list(accumulate(len(line) + 1 for line in lines))
+    signs = re2.finditer(_SIGN.encode(), b"\n".join([*lines, b""]))
+    doubtful = {bisect_right(ends, sign.start()) for sign in signs}
+    return [redacted(text) if i in doubtful else text for i, text in enumerate(paragraphs)]
 
 
 def ends_in_secret(text: str) -> bool:

@@ -5,7 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_lsp.markers import GAP
-from ngram_lsp.text.credentials import CUE_WORDS, ends_in_secret, looks_random, masked, redacted
+from ngram_lsp.text.credentials import (
+    CUE_WORDS,
+    all_redacted,
+    ends_in_secret,
+    looks_random,
+    masked,
+    redacted,
+)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +50,7 @@ def test_secrets_are_masked_and_nothing_else(case):
     text = re.sub(r"[\[\]]", "", case)
     assert masked(text) == re.sub(r"\[(.*?)\]", lambda secret: GAP * len(secret[1]), case)
     assert redacted(text) == re.sub(r"\[.*?\]", GAP, case)
+    assert all_redacted(["İ é", text, "", text]) == ["İ é", redacted(text), "", redacted(text)]
     assert ends_in_secret(text) == case.endswith("]")
 
 
@@ -50,6 +58,13 @@ def test_secrets_are_masked_and_nothing_else(case):
 def test_masking_moves_nothing(parts):
     text = "".join(parts)
     assert all(new in (old, GAP) for old, new in zip(text, masked(text), strict=True))
+
+
+@pytest.mark.parametrize("link", [" is ", ": ", "s: ", " code is ", " number is ", "=", " “"])
+def test_redacting_in_bulk_misses_no_cue(link):
+    cues = [before + word for word in CUE_WORDS for before in ("", "api", "seed ", "mot de ")]
+    texts = [case(f"{cue}{link}sunshine") for cue in cues for case in (str, str.upper)]
+    assert all_redacted(texts) == list(map(redacted, texts)) != texts
 
 
 def test_random_letters_are_told_from_names():
