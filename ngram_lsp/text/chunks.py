@@ -38,14 +38,16 @@ _WORD = re.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*")
 _NUMBER = re.compile(r"\d+(?:[.,:/]\d+)*(?:['’]?[^\W\d_]{1,2})?")
 _COMPOUND_PART = re.compile(r"[^-‐‑/]+|.")
 _HUMP = re.compile(r"[a-z][A-Z]")
-_FOLDED = str.maketrans({"’": "'", "ʼ": "'", "\u00ad": None, "\u2060": None})
+_FOLDED = {"’": "'", "ʼ": "'", "\u00ad": "", "\u2060": ""}
 
 
 def fold(word: str) -> str:
     """The form under which a word is counted: lower case, one apostrophe, no ligatures."""
     if word.isascii():
         return word.lower()
-    return unicodedata.normalize("NFKC", word.translate(_FOLDED)).lower()
+    for character, folded in _FOLDED.items():  # on a whole text, far quicker than `translate`
+        word = word.replace(character, folded)
+    return unicodedata.normalize("NFKC", word).lower()
 
 
 def is_word(key: str) -> bool:

@@ -2,8 +2,10 @@
 
 import html
 import math
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -130,7 +132,7 @@ def _prose(paragraph: str, words: list[_Word], issues: list[_Numbered]) -> str:
         word = word_at.get(start, word)
         text = _escape(paragraph[start:end])
         if start < word[1] and text != GAP:
-            shade = sum(word[2] >= bits for bits in _SHADES)
+            shade = bisect_right(_SHADES, word[2])
             text = f'<span class="s{shade}" title="{_odds(word[2])}">{text}</span>'
         parts += closing.get(start, ""), opening.get(start, ""), text
     parts.append(closing.get(len(paragraph), ""))
@@ -164,5 +166,6 @@ def _odds(bits: float) -> str:
     return f"{bits:.1f} bits: 1 in {float(f'{2**bits:.2g}'):,.10g}"
 
 
+@lru_cache(maxsize=1 << 14)  # most calls are for a space or a common word
 def _escape(text: str) -> str:
     return html.escape(safe(text))

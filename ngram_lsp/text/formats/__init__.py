@@ -1,9 +1,9 @@
 """The formats, and how to tell which one a document is in."""
 
+import ntpath
 import re
 from importlib import import_module
 from os import PathLike
-from pathlib import PureWindowsPath
 
 from ngram_lsp.text.formats.reader import Format
 
@@ -78,7 +78,7 @@ def format_for(path: str | PathLike[str] | None, language_id: str | None = None)
 
 def knows(path: str | PathLike[str]) -> bool:
     """Whether the file's name says that it holds prose."""
-    return _reader_of(path) in _FORMATS and not _NOT_PROSE.fullmatch(PureWindowsPath(path).name)
+    return _reader_of(path) in _FORMATS and not _NOT_PROSE.fullmatch(ntpath.basename(path))
 
 
 def knows_code(path: str | PathLike[str]) -> bool:
@@ -87,5 +87,5 @@ def knows_code(path: str | PathLike[str]) -> bool:
 
 
 def _reader_of(path: str | PathLike[str] | None) -> str | None:
-    file = PureWindowsPath(path or "")  # which takes either kind of slash
-    return _BY_FILE.get(file.name.lower()) or _BY_FILE.get(file.suffix.lower())
+    name = ntpath.basename(path or "").lower()  # which takes either kind of slash
+    return _BY_FILE.get(name) or _BY_FILE.get(ntpath.splitext(name)[1])
