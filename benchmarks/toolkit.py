@@ -1,6 +1,7 @@
 """Training and scoring, side by side with KenLM, and at scale. Needs POSIX.
 
-KENLM is a folder made by tests/kenlm/install. The work folder needs about 12 GB.
+KENLM is a folder made by tests/kenlm/install; without one, KenLM is left out.
+The work folder needs about 12 GB.
 """
 
 import argparse
@@ -65,18 +66,25 @@ def run(*command, stdin=os.devnull):
     return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak, output)
 
 
-def against_kenlm(corpus, kenlm, work):
-    raw, tokens, test = work / "raw.txt", work / "tokens.txt", work / "test.txt"
-    ours, arpa, binary = work / "ours.ngram", work / "kenlm.arpa", work / "kenlm.binary"
+def raw_against_pretokenized(corpus, work):
+    """Leaves tokens.txt and its model, ours.ngram, in the work folder."""
+    raw, tokens, ours = work / "raw.txt", work / "tokens.txt", work / "ours.ngram"
     write_raw(raw, paragraphs(corpus, TRAINING_SHARE))
     write_tokenized(tokens, paragraphs(corpus, TRAINING_SHARE))
-    write_tokenized(test, paragraphs(corpus, TEST_SHARE, skip=0.5))
     os.sync()
 
     from_raw = run(*TRAIN, "-o", work / "raw.ngram", raw)
     trained = run(*TRAIN, "--pretokenized", "-o", ours, tokens)
     print(f"train --pretokenized: {trained}\n{trained.output.strip()}")
     print(f"train from raw text: {from_raw}; {from_raw.seconds / trained.seconds:.2f}x as long")
+    return trained
+
+
+def against_kenlm(corpus, kenlm, work):
+    trained = raw_against_pretokenized(corpus, work)
+    tokens, test = work / "tokens.txt", work / "test.txt"
+    ours, arpa, binary = work / "ours.ngram", work / "kenlm.arpa", work / "kenlm.binary"
+    write_tokenized(test, paragraphs(corpus, TEST_SHARE, skip=0.5))
     lmplz = run(kenlm / "bin/lmplz", "-o5", "-S25%", "-T", work, "--text", tokens, "--arpa", arpa)
     packed = run(kenlm / "bin/build_binary", arpa, binary)
     arpa.unlink()
@@ -115,15 +123,17 @@ def at_scale(corpus, work):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of .txt files, a paragraph a line")
-    parser.add_argument("kenlm", type=Path)
-    parser.add_argument("--only", choices=["kenlm", "scale"])
+    parser.add_argument("kenlm", type=Path, nargs="?")
+    parser.add_argument("--only", choices=["speed", "scale"])
     parser.add_argument("--work", type=Path, help="default: the system's temporary folder")
     given = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory(dir=given.work) as work:
-        if given.only != "scale":
+        if given.only != "scale" and given.kenlm:
             against_kenlm(given.corpus, given.kenlm, Path(work))
-        if given.only != "kenlm":
+        elif given.only != "scale":
+            raw_against_pretokenized(given.corpus, Path(work))
+        if given.only != "speed":
             at_scale(given.corpus, Path(work))
 
 
