@@ -1,9 +1,7 @@
 """An open document as one stream of word ids, kept up to date paragraph by paragraph."""
 
 from array import array
-from collections import Counter
 from collections.abc import Sequence
-from itertools import repeat
 
 import numpy as np
 
@@ -17,21 +15,28 @@ from ngram_lsp.text.tokens import Tokenizer
 _SPARE_NEW_WORDS = 500
 _REMEMBERED_FORMS = 2000  # the paragraph being typed is read again at every keystroke
 _PARAGRAPHS_AT_ONCE = 200
+_BEYOND_ALL_WORDS = np.iinfo(np.int32).max  # so that every search ends at an entry
 
 
 class WordCounts:
     """Indexed by ids, like an array, but only as large as the text."""
 
     def __init__(self) -> None:
-        self._counts: Counter[int] = Counter()
+        self._words = np.array([_BEYOND_ALL_WORDS], np.int32)  # ascending
+        self._counts = np.zeros(1, np.int32)
 
     def add(self, ids: Ints, sign: int = 1) -> None:
         words, uses = np.unique(ids, return_counts=True)
-        self._counts.update(dict(zip(words.tolist(), (sign * uses).tolist(), strict=True)))
+        places = self._words.searchsorted(words)
+        is_new = self._words[places] != words
+        self._counts[places[~is_new]] += sign * uses[~is_new]
+        if is_new.any():
+            self._words = np.insert(self._words, places[is_new], words[is_new])
+            self._counts = np.insert(self._counts, places[is_new], sign * uses[is_new])
 
     def __getitem__(self, words: Ints | int) -> Ints:
-        counts = map(self._counts.get, np.ravel(words).tolist(), repeat(0))
-        return np.fromiter(counts, np.int32).reshape(np.shape(words))
+        places = self._words.searchsorted(words)
+        return np.where(self._words.take(places) == words, self._counts.take(places), 0)
 
 
 class Draft:
