@@ -29,7 +29,7 @@ Block = tuple[Callable[[], Context], Ints]  # what makes its context, and the to
 Replay = Iterator[Block]
 
 _FEWEST_WORDS = 20_000
-_GATE_TOKENS, _RERANKER_TOKENS = 250_000, 700_000
+_GATE_TOKENS, _RERANKER_TOKENS = 200_000, 600_000
 _SITTING_WORDS = 2_000  # replayed with one personal model
 _DRAFT_WORDS = (100, 6_000)
 _HISTORY_WORDS = (0, 0, 0, 0, 150, 150, 1_500, 10_000, 40_000, 150_000, 150_000, 150_000)
