@@ -105,9 +105,12 @@ class Buffer:
         self._forget_findings()
 
     def reload(self) -> None:
-        """Follow an invalidation now, rather than at the next request."""
+        """Follow an invalidation now, rather than at the next keystroke."""
         if self._document:
             self._document = self.document()
+        with self._analysing():
+            if self._document and self._document.draft:
+                _ = self._document.engine.completer  # set up on first use
 
     def move_to(self, workspace: Workspace) -> None:
         self.workspace, self._document = workspace, None

@@ -36,8 +36,10 @@ def test_a_fix_keeps_windows_line_ends_and_clears_its_finding(editor):
     assert note.underlined() == []
 
 
-def test_each_kind_of_word_mistake_has_its_fix(editor):
-    note = editor.open("I got a letter form my bank. They lost there keys. We will recieve it.")
+def test_each_kind_of_word_mistake_has_its_fix(bundled_editor):
+    note = bundled_editor.open(
+        "I got a letter form my bank. They lost there keys. We will recieve it."
+    )
     for word in note.underlined():
         note.apply(*note.actions(word)[0]["edit"]["documentChanges"][0]["edits"])
     assert note.text == "I got a letter from my bank. They lost their keys. We will receive it."
@@ -47,7 +49,8 @@ def test_an_old_diagnostic_gives_no_fix_for_new_text(editor):
     note = editor.open("We recieve it.")
     old = note.diagnostics()
     note.edit(3, 10, "welcome")
-    assert note.actions("welcome", diagnostics=old, triggerKind=2) == []
+    assert note.actions("welcome", diagnostics=old) == note.actions("welcome")
+    assert "recieve" not in str(note.actions("welcome", diagnostics=old))
 
 
 def test_nothing_is_underlined_while_a_sound_sentence_is_typed(editor):

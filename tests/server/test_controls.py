@@ -9,12 +9,14 @@ from tests.server.editor import CONFIGURABLE, PULLING, RefusedError
 REFRESH = "workspace/diagnostic/refresh"
 
 
-def test_words_and_ignores_hold_at_once_after_a_restart_and_in_check(launch, tmp_path, home, cli):
+def test_words_and_ignores_hold_at_once_after_a_restart_and_in_check(
+    launch, tmp_path, home, cli, use_small_model
+):
+    use_small_model.unlink()  # it does not know that "goverment’s" is wrong
     (tmp_path / ".ngram-lsp.toml").touch()
     words = tmp_path / "my words.txt"
     words.write_text("# places\nAldmere")
-    (link := home / "config" / "ngram-lsp" / "words.txt").parent.mkdir(parents=True)
-    link.symlink_to(words)
+    (home / "config" / "ngram-lsp" / "words.txt").symlink_to(words)
     path = tmp_path / "a letter.txt"
     first = launch().initialize()
     note = first.open(

@@ -51,8 +51,8 @@ def test_a_list_item_is_completed_once_begun_or_on_demand(editor):
     assert "The" in note.words()
 
 
-def test_ghost_text_replaces_the_half_typed_word_and_extends_the_selected_item(editor):
-    note = editor.open(HABIT + "We drove over to Ald")
+def test_ghost_text_replaces_the_half_typed_word_and_extends_the_selected_item(bundled_editor):
+    note = bundled_editor.open(HABIT + "We drove over to Ald")
     typed = note.range(note.cursor - 3, note.cursor)
     for context in ({}, {"selectedCompletionInfo": {"range": typed, "text": "Aldmere"}}):
         [ghost] = note.ghost(**context)
