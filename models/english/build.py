@@ -16,7 +16,7 @@ from tables import english
 from ngram_lsp.arrays import Floats, Ints, unpack_strings
 from ngram_lsp.checking.learn_confusions import learn_confusions
 from ngram_lsp.lm.counting import count_words
-from ngram_lsp.lm.file import read_sections, write_sections
+from ngram_lsp.lm.file import fingerprint, read_sections, write_sections
 from ngram_lsp.lm.model import BUNDLED, Model, save_weights
 from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.lm.table import BackoffTable, Level
@@ -89,6 +89,7 @@ def progress(stage: str, fraction: float) -> None:
 
 def kept_in(work: Path, name: str, make: Callable[[], Section | None]) -> Section:
     if not (work / name).exists():
+        work.mkdir(parents=True, exist_ok=True)
         write_sections(work / name, {}, {name: make() or {}})
     return read_sections(work / name)[1][name]
 
@@ -175,7 +176,6 @@ def main(
     context: click.Context, corpus_folder: Path, dictionaries: Path, output: Path, work: Path | None
 ) -> None:
     work = work or Path(context.with_resource(TemporaryDirectory()))
-    work.mkdir(parents=True, exist_ok=True)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     sources, language = list(corpus.sources(corpus_folder)), english(dictionaries)
     if missing := [path for source in sources for path in source.paths if not path.exists()]:
@@ -185,7 +185,9 @@ def main(
     held_out = [source for source in sources if source.is_held_out]
     edited = [source.documents() for source in held_out if source.genre not in UNPROOFED]
     unedited = [source.documents() for source in held_out if source.genre in UNPROOFED]
-    save_weights(output, fit_weights(model, edited, progress, unedited, partial(kept_in, work)))
+    # Named for these tables, so that a resumed build never takes weights fitted for others.
+    keep = partial(kept_in, work / f"weights-{fingerprint(output):08x}")
+    save_weights(output, fit_weights(model, edited, progress, unedited, keep))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.arrays import Array, Floats, Ints
 from ngram_lsp.lm.links import ByOrder, Links, locate, probabilities
 from ngram_lsp.lm.table import ABSENT, NEVER, BackoffTable, Level
 from ngram_lsp.markers import START_ID
@@ -63,7 +63,7 @@ def merge(
             shares += weight[context] * each.shares[order]
             whole += weight
         shares /= whole[context]
-        backoff = 1 - np.bincount(context, shares, len(whole))
+        backoff = 1.0 - np.bincount(context, shares, len(whole))
         levels.append(Level(pool.levels[order - 2].keys, _log10(merged), _log10(backoff)))
         merged = shares + backoff[context] * merged[links.ending[order]]
     levels.append(Level(pool.levels[-1].keys, _log10(merged), np.empty(0, np.float32)))
@@ -141,7 +141,7 @@ class Trial:
         return float(-self._weights @ np.log(probability)), gradient
 
 
-def _rows(rows: Iterable[Floats]) -> Floats:
+def _rows(rows: Iterable[Array]) -> Floats:
     return np.array(list(rows), np.float32)
 
 

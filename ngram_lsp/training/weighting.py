@@ -43,8 +43,8 @@ class WeightedText:
     def edited(self) -> "WeightedText":
         return replace(self, genres=[genre for genre in self.genres if genre.is_edited])
 
-    def weighted(self, weights: Sequence[float]) -> "WeightedText":
-        pairs = zip(self.genres, weights, strict=True)
+    def weighted(self, weights: Floats) -> "WeightedText":
+        pairs = zip(self.genres, weights.tolist(), strict=True)
         return replace(self, genres=[replace(genre, weight=weight) for genre, weight in pairs])
 
     def mapped(self, new_ids: Ints) -> "WeightedText":

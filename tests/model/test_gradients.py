@@ -1,5 +1,7 @@
 """Hand-written gradients, against finite differences."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,7 @@ from ngram_lsp.model.network import Network
 
 
 def random_network(rng, *sizes):
-    shapes = list(zip(sizes, sizes[1:], strict=False))
+    shapes = list(pairwise(sizes))
     return Network(
         [rng.normal(0, 0.3, s) for s in shapes], [rng.normal(0, 1, s[1]) for s in shapes]
     )
