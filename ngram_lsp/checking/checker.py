@@ -25,7 +25,7 @@ from ngram_lsp.text.tokens import fold
 
 _LONGEST_PASSAGE = 400  # tokens; a longer paragraph is examined sentence by sentence
 # Tokens examined in one step: while the writer types, before they start, and with no editor.
-_TYPING_TOKENS, _OPENING_TOKENS, _BATCH_TOKENS = 250, 1200, 10_000
+_TYPING_TOKENS, _OPENING_TOKENS, _BATCH_TOKENS = 250, 1200, 20_000
 _BOOK_TOKENS = 350_000  # from which the server checks only in lulls, so that steps may be long
 _SLICE_CANDIDATES, _SLICE_FINDINGS = 3000, 100
 
