@@ -22,6 +22,8 @@ if TYPE_CHECKING:  # imported on first use, so that the first completion does no
     from ngram_lsp.completion.ghost import Ghost
     from ngram_lsp.completion.menu import Menu
     from ngram_lsp.ignore_patterns import IgnorePatterns
+    from ngram_lsp.rescoring.next_word import Forecast
+    from ngram_lsp.rescoring.rescorer import Rescorer
     from ngram_lsp.term_checker import TermChecker
 
 
@@ -45,6 +47,7 @@ class Document:
         self._draft: Draft | None = None
         self._checker: Checker | None = None
         self._term_checker: TermChecker | None = None
+        self.rescorer: Rescorer | None = None
         self._edits = 0
         self.reload()
 
@@ -60,6 +63,8 @@ class Document:
             self._edits += 1
         if preferences != self.preferences:
             self._checker = self._term_checker = None
+        if (rescorer := workspace.rescorer(path)) is not self.rescorer:
+            self.rescorer, self._checker = rescorer, None
         self.settings, self.preferences = settings, preferences
         self.is_checked = settings.enabled and not (path and workspace.is_excluded(path))
         self._ignored = workspace.ignored_phrases(path) if path else set()
@@ -94,23 +99,42 @@ class Document:
         if self._draft is not None:
             self._draft.splice(*splice)
 
-    def menu(self, offset: int, limit: int = 10) -> "Menu | None":
-        """The next words at an offset of the source. None outside prose."""
+    def forecast(self, offset: int) -> "Forecast | None":
+        """Sets the rescorer, if there is one, to work on the word at an offset."""
+        if not (self.rescorer and self.rescorer.is_working) or self.draft is None:
+            return None
+        cursor = self.prose.cursor(offset)
+        return self.rescorer.words.at(self.draft, cursor) if cursor else None
+
+    def menu(self, offset: int, limit: int = 10, wait: bool = True) -> "Menu | None":
+        """The next words at an offset of the source. None outside prose.
+
+        Without `wait`, the rescorer has a say only if it has answered already.
+        """
         if self.draft is None or not (cursor := self.prose.cursor(offset)):
             return None
-        return self.engine.completer.menu(self.draft, cursor, self.preferences, limit)
+        forecast = self._timely_forecast(offset, wait)
+        return self.engine.completer.menu(self.draft, cursor, self.preferences, limit, forecast)
 
     def ghost(
-        self, offset: int, selected: str | None = None, insist: bool = False
+        self, offset: int, selected: str | None = None, insist: bool = False, wait: bool = True
     ) -> "Ghost | None":
         if self.draft is None or not (cursor := self.prose.cursor(offset)):
             return None
-        return self.engine.completer.ghost(self.draft, cursor, self.preferences, selected, insist)
+        forecast = self._timely_forecast(offset, wait)
+        return self.engine.completer.ghost(
+            self.draft, cursor, self.preferences, selected, insist, forecast
+        )
 
     def advance(self) -> bool:
         """Do a short slice of the outstanding checking. True when none is left."""
         checker = self._active_checker()
         return checker is None or checker.advance()
+
+    @property
+    def rescored(self) -> float:
+        """The share of the second pass that `advance` has done. One if none is under way."""
+        return self._checker.rescored if self._checker else 1.0
 
     @staticmethod
     def check_together(documents: Iterable["Document"]) -> None:
@@ -163,6 +187,10 @@ class Document:
             return self._ignore_patterns.unmatched(issues, prose.source)
         return issues
 
+    def _timely_forecast(self, offset: int, wait: bool) -> "Forecast | None":
+        forecast = self.forecast(offset)
+        return forecast if forecast and (wait or forecast.job.done()) else None
+
     def _is_name(self, word: str) -> bool:
         """Whether the code uses it, or it names the source file's module or package."""
         if self.path and self._format.is_code:
@@ -183,7 +211,8 @@ class Document:
         if not self.is_checked or self.draft is None:
             return None
         if self._checker is None:
-            self._checker = self.engine.checker(self.draft, self.preferences)
+            second_pass = self.rescorer.edits if self.rescorer else None
+            self._checker = self.engine.checker(self.draft, self.preferences, second_pass)
         return self._checker
 
     def _fixes(self, edits: int, finding: "Finding") -> tuple[Fix, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ngram_lsp.config import manifest
 from ngram_lsp.config.settings import Settings
@@ -12,6 +13,9 @@ from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.model.models import Models
 from ngram_lsp.sources.text_files import require_file
+
+if TYPE_CHECKING:  # imported only if the user has named one
+    from ngram_lsp.rescoring.rescorer import Rescorer
 
 _FOR_BUNDLED = "Reinstall ngram-lsp, or name another model with --model or the model setting."
 _FOR_CHOSEN = "Name a file made by `ngram-lsp train -o`, or an ARPA file."
@@ -24,6 +28,8 @@ class ModelCache:
         self._report = report
         self._opened: dict[Path, tuple[object, Model]] = {}
         self._engines: dict[tuple[Path, ...], Engine] = {}
+        self._rescorer: Rescorer | None = None
+        self._rescorer_file: object = None  # its path and stamp
 
     def engine(self, settings: Settings, watch: Watch) -> Engine:
         """Whatever is left of the models asked for. Raises UserError if there is no base."""
@@ -44,6 +50,20 @@ class ModelCache:
             first, *others = (self._opened[path][1] for path in paths)
             self._engines[paths] = Engine(Models(first, others))
         return self._engines[paths]
+
+    def rescorer(
+        self, path: Path | None, watch: Watch, warn: Callable[[str], None]
+    ) -> "Rescorer | None":
+        """One that has failed is not tried again until its file or the setting changes."""
+        if (file := path and (path, watch.stamp(path))) != self._rescorer_file:
+            if self._rescorer:
+                self._rescorer.close()
+            self._rescorer, self._rescorer_file = None, file
+            if path:
+                from ngram_lsp.rescoring import rescorer
+
+                self._rescorer = rescorer.Rescorer(path, warn)
+        return self._rescorer
 
     def drop_changed(self) -> None:
         """While an old model is open, its text stays on disk, and Windows cannot delete it."""

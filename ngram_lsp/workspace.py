@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ngram_lsp.config import ignored, paths, word_lists
 from ngram_lsp.config.editor import Editor
@@ -19,6 +19,9 @@ from ngram_lsp.files import OWNER_ONLY
 from ngram_lsp.issue import Issue
 from ngram_lsp.model_cache import ModelCache
 from ngram_lsp.preferences import Preferences
+
+if TYPE_CHECKING:
+    from ngram_lsp.rescoring.rescorer import Rescorer
 
 Scope = Literal["user", "project"]
 
@@ -52,7 +55,8 @@ class Workspace:
     Each problem with a file goes once to `notify`, and the rest still applies. `model` replaces
     whichever the settings name, and `options` are settings that overrule all others. `folders` are
     those open in the editor: one serves as the project of a file that has no other. Training is
-    `strict`: it must not go on without an exclusion that the writer may have meant.
+    `strict`: it must not go on without an exclusion that the writer may have meant. A failure of
+    the rescorer, which nothing depends on, goes to `warn` if that is given.
     """
 
     def __init__(
@@ -63,11 +67,12 @@ class Workspace:
         folders: Iterable[Path] = (),
         options: Layer | None = None,
         strict: bool = False,
+        warn: Callable[[str], None] | None = None,
     ) -> None:
         self.folders = list(folders)
         self._is_strict = strict
         self._editor_settings = editor_settings
-        self._notify = notify
+        self._notify, self._warn = notify, warn or notify
         self._options = options or {}
         self._model_cache = ModelCache(model, self.report)
         self._known = _Known()
@@ -127,6 +132,11 @@ class Workspace:
         if isinstance(engine := engines[key], str):
             raise UserError(engine)
         return engine
+
+    def rescorer(self, path: Path | None = None) -> "Rescorer | None":
+        """The same for every file, as only the user's own settings can name one."""
+        file = self.settings(path).rescorer
+        return self._model_cache.rescorer(file, self._known.watch, self._warn)
 
     def is_excluded(self, path: Path, named: Path | None = None) -> bool:
         """Whether `exclude` covers this file or folder, which was found in the folder `named`.

@@ -15,7 +15,7 @@ from ngram_lsp.cli._reports import patch
 from ngram_lsp.cli._reports.checked import Checked, is_notebook
 from ngram_lsp.cli._scope import Scope
 from ngram_lsp.cli._source import Source
-from ngram_lsp.cli._terminal import notice, safe
+from ngram_lsp.cli._terminal import notice, progress_bar, safe
 from ngram_lsp.config.settings import Layer
 from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError, explain
@@ -56,7 +56,7 @@ class Run:
         self._errors: set[str] = set()
         self._is_misconfigured = False
         self._workspace = Workspace(
-            model=options.model, notify=self._misconfigured, options=options.settings
+            model=options.model, notify=self._misconfigured, options=options.settings, warn=notice
         )
         if options.model:
             self._workspace.engine()  # fail before anything is printed
@@ -129,6 +129,10 @@ class Run:
     def _check(self, opened: _Opened) -> Checked:
         name, issues = self._named(opened.path), []
         with self._carrying_on():
+            if opened.document.rescorer:
+                with progress_bar() as report:
+                    while not opened.document.advance():
+                        report(f"Rescoring {name}", opened.document.rescored % 1)
             issues = self._scope.within(name, opened.source, opened.document.issues())
         return Checked(name.as_posix(), opened.document, issues, opened.source.places)
 

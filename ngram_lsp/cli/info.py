@@ -61,6 +61,7 @@ def _everything() -> Facts:
         "version": __version__,
         "base": _model_or_problem(settings.model or BUNDLED),
         "shared": settings.shared_model and _model_or_problem(settings.shared_model),
+        "rescorer": settings.rescorer and _rescorer(settings.rescorer),
         "personal": _personal(),
         "files": [
             {"what": what, "path": str(path), "exists": path.exists()}
@@ -80,6 +81,15 @@ def _model_or_problem(path: Path) -> Facts:
         return _model(path)
     except (UserError, OSError) as error:
         return {"path": str(path), "problem": explain(error)}
+
+
+def _rescorer(path: Path) -> Facts:
+    from ngram_lsp.rescoring.rescorer import Rescorer
+
+    problems: list[str] = []
+    if parameters := Rescorer(path, problems.append).parameters():
+        return {"path": str(path), "parameters": parameters}
+    return {"path": str(path), "problem": problems[0]}
 
 
 def _personal() -> Facts:
@@ -111,6 +121,7 @@ def _lines(facts: Facts) -> Iterator[str]:
     yield from _model_lines("Base model", facts["base"])
     if facts["shared"]:
         yield from _model_lines("Shared model", facts["shared"])
+    yield f"Rescorer: {_rescorer_state(facts['rescorer'])}"
     yield from ("", *_personal_lines(facts["personal"]), "")
     for file in facts["files"]:
         yield f"{file['what']}: {file['path']}{'' if file['exists'] else ' (not there yet)'}"
@@ -124,6 +135,14 @@ def _model_lines(label: str, facts: Facts) -> Iterator[str]:
     yield f"  {_training.describe(facts)}"
     if facts["tables"]:
         yield f"  other tables: {', '.join(facts['tables'])}"
+
+
+def _rescorer_state(facts: Facts | None) -> str:
+    if not facts:
+        return "off"
+    if "problem" in facts:
+        return f"off. {facts['problem']}"
+    return f"on, {facts['path']} ({counted(facts['parameters'], 'parameter')})"
 
 
 def _personal_lines(facts: Facts) -> Iterator[str]:

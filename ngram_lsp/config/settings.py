@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from ngram_lsp.config.exclusion import Exclusion
-from ngram_lsp.config.paths import confined
+from ngram_lsp.config.paths import USER_SETTINGS, confined
 from ngram_lsp.errors import UserError
 from ngram_lsp.preferences import Code, Dialect, Sensitivity
 
@@ -15,6 +15,8 @@ Layer = dict[str, Any]  # checked values, by the name of their field in `Setting
 
 # Editors keep these in the same section, for their own use.
 _CLIENT_KEYS = {"executable", "trace"}
+# Native code reads a rescorer, and an editor's settings may come from the workspace.
+ONLY_THE_USERS = {"rescorer", "rescorer_wait"}
 
 
 class Problem(NamedTuple):
@@ -36,6 +38,8 @@ class Settings:
     ghost_text: bool = True
     model: Path | None = None
     shared_model: Path | None = None
+    rescorer: Path | None = None
+    rescorer_wait: float = 0.25
     exclude: tuple[str, ...] = ()
     read_code: bool = False
     ignore_patterns: tuple[str, ...] = ()
@@ -67,7 +71,7 @@ def file_layer(text: str, path: Path, report: Report, root: Path | None = None) 
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid TOML, so it is not used: {error}") from error
-    return _checked(values, str(path), path.parent, report, root)
+    return _checked(values, str(path), path.parent, report, root, is_the_users=root is None)
 
 
 def editor_layer(values: object, report: Report, folder: Path = Path()) -> Layer:
@@ -81,16 +85,23 @@ def editor_layer(values: object, report: Report, folder: Path = Path()) -> Layer
         for key, value in values.items()
         if value not in (None, "") and key not in _CLIENT_KEYS
     }
-    return _checked(chosen, "Editor settings", folder, report, None)
+    return _checked(chosen, "Editor settings", folder, report, None, is_the_users=False)
 
 
 def _checked(
-    values: Mapping[str, object], origin: str, folder: Path, report: Report, root: Path | None
+    values: Mapping[str, object],
+    origin: str,
+    folder: Path,
+    report: Report,
+    root: Path | None,
+    is_the_users: bool,
 ) -> Layer:
     layer: Layer = {}
     for key, value in values.items():
         name = re.sub("(?<=[a-z])(?=[A-Z])|-", "_", key).lower()
         try:
+            if name in ONLY_THE_USERS and not is_the_users:
+                raise UserError(f'"{key}" can be set only in your own {USER_SETTINGS}.')
             layer[name] = _checked_value(name, key, value, folder, root)
         except UserError as error:
             report(Problem(f"{origin}: {error}", _may_exclude(name, value)))
@@ -167,6 +178,12 @@ def _probability(value: object) -> float:
     return float(value)
 
 
+def _seconds(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 60:
+        raise ValueError("a number of seconds from 0 to 60")
+    return float(value)
+
+
 def _file(value: object) -> Path:
     if not isinstance(value, str) or not value or "\0" in value:
         raise ValueError("a file's path")
@@ -224,6 +241,8 @@ _CHECKS: dict[str, Callable[[object], object]] = {
     "ghost_text": _switch,
     "model": _file,
     "shared_model": _file,
+    "rescorer": _file,
+    "rescorer_wait": _seconds,
     "exclude": exclude_patterns,
     "read_code": _switch,
     "ignore_patterns": _expressions,

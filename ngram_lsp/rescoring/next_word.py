@@ -1,0 +1,82 @@
+"""Completion: the model's probabilities for the next word, mixed with the n-grams'."""
+
+from concurrent.futures import Future
+from functools import partial
+from time import monotonic
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, ref
+
+import numpy as np
+
+from ngram_lsp.arrays import Floats
+from ngram_lsp.completion.caret import caret_at
+from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.lexicon import WORD
+from ngram_lsp.model.models import Models
+from ngram_lsp.rescoring.doubts import STAND_IN
+from ngram_lsp.rescoring.processes import ModelProcess
+from ngram_lsp.rescoring.runner import Runner
+from ngram_lsp.rescoring.word_pieces import WordPieces
+from ngram_lsp.text.block import Cursor
+
+_CONTEXT_CHARACTERS = 4000
+
+
+class _Answer(NamedTuple):
+    tokens: Floats  # the probability of each
+    pieces: WordPieces
+
+
+class Forecast:
+    """The menu's `Reweighting` for one place in a text, which the model may still be working on."""
+
+    def __init__(self, job: Future[_Answer], runner: Runner, share: float) -> None:
+        self.job, self.asked_at = job, monotonic()
+        self._runner, self._share = runner, share
+
+    def __call__(self, draft: Draft, probabilities: Floats) -> Floats:
+        """Waits for the model. Punctuation and unknown words keep what they have."""
+        if (answer := self._runner.result(self.job)) is None:
+            return probabilities
+        is_word = np.ones(len(probabilities), bool)
+        is_word[: draft.models.base_size] = draft.models.lexicon.has(WORD)
+        ours = probabilities * is_word
+        new_words = draft.new_words[: len(ours) - draft.models.size]
+        theirs = ours.sum() * answer.pieces.word_probabilities(answer.tokens, ours, new_words)
+        mixed: Floats = (probabilities + self._share * (theirs - ours)).astype(np.float32)
+        return mixed
+
+
+class Forecaster:
+    def __init__(self, runner: Runner, share: float) -> None:
+        self._runner, self._share = runner, share
+        self._latest: Forecast | None = None
+        self._asked: tuple[ref[Models], str] | None = None  # a forgotten model must not stay open
+        self._pieces = WeakKeyDictionary[Models, dict[bool, WordPieces]]()
+
+    def at(self, draft: Draft, cursor: Cursor) -> Forecast | None:
+        """Asks once a word, and not once a letter. None where no word can be."""
+        if (caret := caret_at(draft, cursor)) is None:
+            return None
+        context = _context(draft, cursor.paragraph, caret.before)
+        if (asked := (ref(draft.models), context)) != self._asked:
+            if self._latest:
+                self._latest.job.cancel()
+            job = self._runner.for_completion.submit(partial(self._answer, draft.models, context))
+            self._asked, self._latest = asked, Forecast(job, self._runner, self._share)
+        return self._latest
+
+    def _answer(self, models: Models, context: str, model: ModelProcess) -> _Answer:
+        if models not in self._pieces:
+            pieces, words = model.call("pieces"), models.base.vocabulary.words + models.extra_words
+            self._pieces[models] = {each: WordPieces(pieces, each, words) for each in (False, True)}
+        # To the model, a space is the start of the next token.
+        tokens = model.call("next_token", context.removesuffix(" "))
+        return _Answer(tokens, self._pieces[models][context.endswith(" ")])
+
+
+def _context(draft: Draft, paragraph: int, before: str) -> str:
+    while paragraph and len(before) < _CONTEXT_CHARACTERS:
+        paragraph -= 1
+        before = f"{draft.paragraphs[paragraph]}\n{before}"
+    return before[-_CONTEXT_CHARACTERS:].translate(STAND_IN)
