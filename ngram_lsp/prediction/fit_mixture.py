@@ -36,6 +36,7 @@ _HISTORY_WORDS = (0, 0, 0, 0, 150, 150, 1_500, 10_000, 40_000, 150_000, 150_000,
 # How often the personal model is of unrelated text; a short one seldom covers the writer's range.
 _STRANGER_SHARES, _SHORT_HISTORY = (0.15, 0.7), 2_000
 _LEAVING_SHARE = 0.3  # of drafts, after which the rest of the document is passed over
+_OPENING_COPIES = 4  # of a paragraph's first token; these are few, and unlike all others
 _BATCH = 256
 _GATE_LAYERS, _RERANKER_LAYERS = (64,), (128, 48)
 _GATE_EPOCHS, _RERANKER_EPOCHS = 8, 4
@@ -111,12 +112,15 @@ def _examples(
 ) -> list[Array]:
     def described_block(block: Block) -> tuple[Ints, tuple[Array, ...]]:
         make_context, tokens = block
-        return tokens, describe(make_context(), tokens)
+        context = make_context()
+        opens_paragraph = (context.sentence_lengths == 1) & (context.sentence_places > 0)
+        copies = np.where(opens_paragraph, _OPENING_COPIES, tokens != START_ID)
+        return np.arange(len(tokens)).repeat(copies), describe(context, tokens)
 
     columns: list[Array] = []
     filled = 0
-    for tokens, described in in_parallel(described_block, replay):
-        rows = np.flatnonzero(tokens != START_ID)[: count - filled]
+    for rows, described in in_parallel(described_block, replay):
+        rows = rows[: count - filled]
         columns = columns or [np.empty((count, *new.shape[1:]), new.dtype) for new in described]
         for column, new in zip(columns, described, strict=True):
             column[filled : filled + len(rows)] = new[rows]
