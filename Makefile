@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint test-editors test-kenlm test-installation vsix model test-model
+.PHONY: demo test lint test-editors test-kenlm test-rescorer test-installation vsix model test-model
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -31,6 +31,14 @@ test-editors: $(INSTALLED)
 test-kenlm: $(INSTALLED)
 	tests/kenlm/install .tools/kenlm
 	KENLM_HOME=$(CURDIR)/.tools/kenlm $(BIN)/pytest -m kenlm tests/kenlm
+
+# In an environment of its own, so that `make test` stays without the extra.
+RESCORER ?= $(HOME)/.cache/ngram-lsp-tests/SmolLM2-135M-Q8_0.gguf
+test-rescorer:
+	$(PYTHON) -m venv .tools/rescorer
+	CMAKE_ARGS=-DLLAVA_BUILD=OFF .tools/rescorer/bin/pip install --quiet --editable '.[dev,rescore]'
+	PYTHON=$(PYTHON) models/rescorer/prepare "$(RESCORER)"
+	RESCORER="$(RESCORER)" .tools/rescorer/bin/pytest -m rescorer tests/rescoring
 
 test-installation: $(INSTALLED)
 	$(BIN)/pytest -m installation tests/test_installation.py

@@ -185,6 +185,11 @@ def main(
     held_out = [source for source in sources if source.is_held_out]
     edited = [source.documents() for source in held_out if source.genre not in UNPROOFED]
     unedited = [source.documents() for source in held_out if source.genre in UNPROOFED]
+    # Letters are few, and the mixture learns greetings and sign-offs from nothing else.
+    (letters,) = (source.documents() for source in held_out if source.genre == corpus.LETTERS)
+    unedited += [
+        letters[cut:] + letters[:cut] for cut in (len(letters) // 3, 2 * len(letters) // 3)
+    ]
     # Named for these tables, so that a resumed build never takes weights fitted for others.
     keep = partial(kept_in, work / f"weights-{fingerprint(output):08x}")
     save_weights(output, fit_weights(model, edited, progress, unedited, keep))
