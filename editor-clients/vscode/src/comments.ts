@@ -1,12 +1,4 @@
-import {
-  commands,
-  Disposable,
-  languages,
-  type Position,
-  type TextEditor,
-  window,
-  workspace,
-} from "vscode";
+import { Disposable, languages, type TextEditor, window } from "vscode";
 import {
   type CompletionList,
   CompletionRequest,
@@ -16,22 +8,23 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { CODE_DOCUMENTS, PROSE_DOCUMENTS, servedDocuments } from "./documents";
+import type { Typing } from "./typing";
 
 /**
  * In code, we provide suggestions only while the cursor is in a comment. Even with nothing to offer,
  * a provider delays the language's own menu, and one that a space triggers can keep it shut.
  */
-export function suggestOnlyInComments(client: LanguageClient): StaticFeature {
+export function suggestOnlyInComments(client: LanguageClient, typing: Typing): StaticFeature {
   let following: Disposable | undefined;
   return {
     fillClientCapabilities: () => {},
-    initialize: () => (following = followCursor(client)),
+    initialize: () => (following = followCursor(client, typing)),
     getState: () => ({ kind: "static" }),
     clear: () => following?.dispose(),
   };
 }
 
-function followCursor(client: LanguageClient): Disposable {
+function followCursor(client: LanguageClient, typing: Typing): Disposable {
   const { completionProvider } = client.initializeResult?.capabilities ?? {};
   const features = [
     client.getFeature(CompletionRequest.method),
@@ -47,35 +40,30 @@ function followCursor(client: LanguageClient): Disposable {
 
   let isInComment = false;
   let latest = 0;
-  let afterSpace: Position | undefined; // if the latest edit typed one
   const follow = async (editor = window.activeTextEditor) => {
     if (!editor || editor !== window.activeTextEditor || !isCode(editor)) {
       return;
     }
     const turn = ++latest;
     const menu = await menuAtCursor(client, editor);
-    if (turn !== latest || !menu || menu.isIncomplete === isInComment) {
+    if (turn !== latest || !menu) {
       return;
     }
-    isInComment = menu.isIncomplete; // which the server's menu is exactly in prose
-    if (!isInComment) {
+    // The server's menu is incomplete exactly in prose.
+    if (menu.isIncomplete && !isInComment) {
+      provideFor("code", CODE_DOCUMENTS);
+    } else if (!menu.isIncomplete && isInComment) {
       features.forEach((feature) => feature?.unregister("code"));
-      return;
     }
-    provideFor("code", CODE_DOCUMENTS);
-    // Fast typing outruns us, and its last space then triggered nothing.
-    if (afterSpace?.isEqual(editor.selection.active) && menu.items.length > 0) {
-      await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+    isInComment = menu.isIncomplete;
+    if (menu.items.length > 0) {
+      await typing.openMissedMenu(editor);
     }
   };
   void follow();
   return Disposable.from(
     window.onDidChangeActiveTextEditor(follow),
     window.onDidChangeTextEditorSelection((event) => follow(event.textEditor)),
-    workspace.onDidChangeTextDocument(({ document, contentChanges: [change] }) => {
-      const triggers = workspace.getConfiguration("editor", document).suggestOnTriggerCharacters;
-      afterSpace = triggers && change?.text === " " ? change.range.start.translate(0, 1) : undefined;
-    }),
   );
 }
 

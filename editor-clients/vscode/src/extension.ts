@@ -7,7 +7,7 @@ import { showStatus } from "./status";
 import { Typing } from "./typing";
 
 const typing = new Typing();
-const server = new Server(typing.middleware);
+const server = new Server(typing);
 
 export function activate(context: ExtensionContext): void {
   context.subscriptions.push(

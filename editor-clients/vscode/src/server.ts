@@ -6,7 +6,6 @@ import {
   ErrorAction,
   type ErrorHandler,
   LanguageClient,
-  type Middleware,
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
@@ -15,6 +14,7 @@ import { suggestOnlyInComments } from "./comments";
 import { servedDocuments } from "./documents";
 import { executeWithProgress } from "./progress";
 import { chosenSettings, configuration, SECTION } from "./settings";
+import type { Typing } from "./typing";
 
 export type Status = "on" | "off" | "excluded";
 
@@ -54,7 +54,7 @@ export class Server {
   private readonly statuses = new Map<string, Status>();
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly middleware: Middleware) {}
+  constructor(private readonly typing: Typing) {}
 
   /** What the settings files, which only the server reads, make of a document. */
   statusOf(uri: Uri): Status {
@@ -130,7 +130,7 @@ export class Server {
         // A request cut short by a restart belongs in the log, not in a pop-up.
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
-          ...this.middleware,
+          ...this.typing.middleware,
           didClose: (document, next) => {
             this.statuses.delete(document.uri.toString());
             return next(document);
@@ -141,7 +141,7 @@ export class Server {
         },
       },
     );
-    this.client.registerFeature(suggestOnlyInComments(this.client));
+    this.client.registerFeature(suggestOnlyInComments(this.client, this.typing));
     this.client.onNotification(`$/${SECTION}/status`, ({ uri, status }) => {
       this.statuses.set(uri, status);
       this.changed.fire();

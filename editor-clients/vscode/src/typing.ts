@@ -7,6 +7,7 @@ import {
   Range,
   type TextDocument,
   type TextDocumentChangeEvent,
+  type TextEditor,
   workspace,
 } from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
@@ -42,6 +43,8 @@ export class Typing {
   private hasJustTyped = false;
   /** Where the latest edit ended. The Source Control box has no selection to ask. */
   private editedAt?: string;
+  /** Set from a typed space until the next edit. */
+  private space?: { isMenuOurs: boolean };
   private accepted?: { place?: string; word: string };
 
   register(): Disposable {
@@ -61,7 +64,7 @@ export class Typing {
       if (context.triggerKind === CompletionTriggerKind.TriggerCharacter) {
         this.isUnasked = true;
       } else if (context.triggerKind === CompletionTriggerKind.Invoke) {
-        this.isUnasked = this.hasJustTyped && opensByItself(document);
+        this.isUnasked = this.space?.isMenuOurs || (this.hasJustTyped && opensByItself(document));
       }
       this.hasJustTyped = false;
       const reply = await next(document, position, context, token);
@@ -91,9 +94,20 @@ export class Typing {
     },
   };
 
+  /** A fast typist's space can come before we provide for a comment, and so trigger nothing. */
+  async openMissedMenu({ document, selection }: TextEditor): Promise<void> {
+    const triggers = workspace.getConfiguration("editor", document).suggestOnTriggerCharacters;
+    const isThere = this.editedAt === placeOf(document, selection.active);
+    if (triggers && isThere && this.space && this.hasJustTyped) {
+      this.space.isMenuOurs = true;
+      await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+    }
+  }
+
   private follow({ document, contentChanges: [change] }: TextDocumentChangeEvent): void {
     if (change && document.uri.scheme !== "output") {
       this.editedAt = placeOf(document, change.range.start.translate(0, change.text.length));
+      this.space = change.text === " " ? { isMenuOurs: false } : undefined;
       this.hasJustTyped = /^[\p{L}\p{M} ]+$/u.test(change.text);
       // After any other character, such as LaTeX's backslash, a menu is another extension's.
       if (!/^[\p{L}\p{M} '’]?$/u.test(change.text)) {
