@@ -27,6 +27,8 @@ def create_server(model: Path | None) -> Server:
     server.route(
         types.TEXT_DOCUMENT_INLINE_COMPLETION, suggestions.ghost, types.InlineCompletionOptions()
     )
+    server.holds[types.TEXT_DOCUMENT_COMPLETION] = suggestions.hold
+    server.holds[types.TEXT_DOCUMENT_INLINE_COMPLETION] = suggestions.hold
     server.route(
         types.TEXT_DOCUMENT_HOVER,
         lambda params: hover(session.current(params.text_document.uri), params.position),

@@ -17,7 +17,7 @@ from ngram_lsp.server.positions import LineIndex, difference
 from ngram_lsp.server.uris import file_behind
 from ngram_lsp.workspace import Workspace
 
-Status = Literal["on", "off", "excluded"]
+Status = Literal["on", "rescoring", "off", "excluded"]
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _REST_OF_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
@@ -54,7 +54,13 @@ class Buffer:
             is_excluded = self.path and self.workspace.is_excluded(self.path)
             is_enabled = self.workspace.settings(self.path).enabled
             self._status = "off" if not is_enabled else "excluded" if is_excluded else "on"
-        return self._status
+        rescorer = self._status == "on" and self.workspace.rescorer(self.path)
+        return "rescoring" if rescorer and rescorer.is_working else self._status
+
+    @property
+    def rescored(self) -> float:
+        """The share of the second pass that is done. One if none is under way."""
+        return self._document.rescored if self._document else 1.0
 
     def rest_of_word(self, offset: int) -> str:
         rest = _REST_OF_WORD.match(self.text, offset)

@@ -8,6 +8,7 @@ from lsprotocol import types
 from ngram_lsp.issue import Issue
 from ngram_lsp.server.buffer import Buffer, Status
 from ngram_lsp.server.diagnostics import MOST_SHOWN, diagnostics, is_unfinished, nearest
+from ngram_lsp.server.jobs import shown_progress
 from ngram_lsp.server.positions import Json
 from ngram_lsp.server.session import Session
 from ngram_lsp.server.uris import has_no_tab, notebook_of
@@ -18,6 +19,7 @@ PAUSE_SECONDS = 1.5  # without an edit, after which the word at the caret counts
 # Some steps of a check take time in proportion to the text, so a book's waits for a lull in typing.
 _BOOK_CHARACTERS = 1_500_000
 _LULL_SECONDS = 0.25
+_PROGRESS_SECONDS = 1
 
 
 class Checking:
@@ -33,6 +35,7 @@ class Checking:
         self._pauses: dict[str, asyncio.TimerHandle] = {}
         self._withholding: set[str] = set()  # documents last reported without some finding
         self._statuses: dict[str, Status] = {}  # as last reported
+        self._rescoring: set[Buffer] = set()
         session.on_invalidated = self.report_again
 
     @property
@@ -55,6 +58,9 @@ class Checking:
             async with self._turn:
                 if (issues := buffer.advance()) is not None:
                     return self._without_names(issues, buffer)
+                if buffer.rescored < 1 and buffer not in self._rescoring:
+                    self._rescoring.add(buffer)
+                    self._session.in_background(self._show_rescoring(buffer))
                 await asyncio.sleep(0)
 
     async def pull(self, params: types.DocumentDiagnosticParams) -> Json:
@@ -111,6 +117,18 @@ class Checking:
                 "your last edit are shown; `ngram-lsp check` lists them all."
             )
         return diagnostics(issues, buffer.lines)
+
+    async def _show_rescoring(self, buffer: Buffer) -> None:
+        """Unless it is soon over, as after most edits."""
+        check = asyncio.create_task(self.issues(buffer, is_requested=False))
+        check.add_done_callback(lambda _: self._rescoring.discard(buffer))
+        await asyncio.wait([check], timeout=_PROGRESS_SECONDS)
+        if check.done():
+            return
+        async with shown_progress(self._session.server, "Rescoring", None, False) as report:
+            while not check.done():
+                report(buffer.path.name if buffer.path else "", buffer.rescored)
+                await asyncio.wait([check], timeout=_PROGRESS_SECONDS)
 
     def _without_names(self, issues: list[Issue], buffer: Buffer) -> list[Issue]:
         """A name in one cell of a notebook is no mistake in the others."""

@@ -5,8 +5,9 @@ import json
 import logging
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from operator import attrgetter
 from time import monotonic
 from typing import Any, BinaryIO
@@ -19,6 +20,7 @@ from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
 
 from ngram_lsp import __version__
 from ngram_lsp.server.failures import Handler, guarded, inert, log_failure
+from ngram_lsp.server.held_requests import HeldRequests, Hold
 from ngram_lsp.server.transport import Writer, claim_stdio, read_bodies
 
 NAME = "ngram-lsp"
@@ -45,6 +47,8 @@ class Server(LanguageServer):
         logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs whole messages
         super().__init__(NAME, __version__, protocol_cls=_Protocol, converter_factory=_converter)
         self.busy_until = 0.0  # until when another message is likely to follow the latest
+        self.holds: dict[str, Callable[[Any], Hold | None]] = {}  # by method
+        self._held = HeldRequests()
         self._finished = asyncio.Event()
         self._routed = {types.SHUTDOWN}
         self._cancelled_early: set[RequestId] = set()
@@ -170,6 +174,12 @@ class Server(LanguageServer):
             structured = self.protocol.structure_message(message)
         except exceptions.JsonRpcException:
             raise exceptions.JsonRpcInvalidParams from None
+        method = message.get("method", "")
+        if method in self.holds and (hold := guarded(self.holds[method])(structured.params)):
+            self._held.add(partial(self.protocol.handle_message, structured), hold)
+            return
+        if "id" not in message or method == types.SHUTDOWN:
+            self._held.release()
         self.protocol.handle_message(structured)
 
     def _refuse(self, request: RequestId | None, error: exceptions.JsonRpcException) -> None:

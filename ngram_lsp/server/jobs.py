@@ -31,7 +31,7 @@ async def run_job(
     server: Server, title: str, lines: list[list[str]], token: types.ProgressToken | None
 ) -> str:
     """Run command lines in turn, for the last one's summary. Cancelling stops the process."""
-    async with _progress(server, title, token) as report:
+    async with shown_progress(server, title, token) as report:
         return [await _run(title, arguments, report) for arguments in lines][-1]
 
 
@@ -93,8 +93,8 @@ async def _stop(process: Popen[str]) -> None:
 
 
 @asynccontextmanager
-async def _progress(
-    server: Server, title: str, token: types.ProgressToken | None
+async def shown_progress(
+    server: Server, title: str, token: types.ProgressToken | None, cancellable: bool = True
 ) -> AsyncIterator[Report]:
     if token is None and (token := await _new_token(server)) is None:
         yield lambda stage, fraction: None
@@ -108,7 +108,7 @@ async def _progress(
         if token in progress.tokens:  # a stopped process may have had more to say
             progress.report(token, value)
 
-    progress.begin(token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0))
+    progress.begin(token, types.WorkDoneProgressBegin(title, cancellable=cancellable, percentage=0))
     progress.tokens[token].add_done_callback(lambda _: task.cancel())
     try:
         yield report

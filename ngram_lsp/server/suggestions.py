@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from time import monotonic
 from unicodedata import normalize
 
 from lsprotocol import types
 
 from ngram_lsp.document import Document
 from ngram_lsp.server.buffer import Buffer
+from ngram_lsp.server.held_requests import Hold
 from ngram_lsp.server.positions import Json
 from ngram_lsp.server.session import Session
 
@@ -55,6 +57,21 @@ class Suggestions:
     def __init__(self, session: Session) -> None:
         self._session = session
 
+    def hold(self, params: types.CompletionParams | types.InlineCompletionParams) -> Hold | None:
+        """How long to wait for the rescorer. All the requests for one word share its allowance."""
+        buffer = self._session.buffers.get(params.text_document.uri)
+        if not buffer or not buffer.workspace.settings(buffer.path).rescorer:
+            return None
+        place = self._place(params.text_document, params.position)
+        if not place or not (
+            place.document.settings.completion or place.document.settings.ghost_text
+        ):
+            return None
+        if not (forecast := place.document.forecast(place.offset)) or forecast.job.done():
+            return None
+        deadline = forecast.asked_at + place.document.settings.rescorer_wait
+        return Hold(forecast.job, deadline - monotonic())
+
     def menu(self, params: types.CompletionParams) -> Json:
         place = self._place(params.text_document, params.position)
         if not place or not place.document.prose.cursor(place.offset):
@@ -73,7 +90,7 @@ class Suggestions:
         selection = params.context.selected_completion_info
         is_invoked = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
         ghost = place.document.ghost(
-            place.offset, selection.text if selection else None, insist=is_invoked
+            place.offset, selection.text if selection else None, insist=is_invoked, wait=False
         )
         if ghost is None or (start := place.start_of(ghost.typed)) is None:
             return []
@@ -81,7 +98,8 @@ class Suggestions:
 
     def _items(self, place: _Place) -> list[Json]:
         rest = place.buffer.rest_of_word(place.offset)
-        menu = place.document.menu(place.offset, _SEARCHED_INSIDE_A_WORD if rest else _MENU_SIZE)
+        limit = _SEARCHED_INSIDE_A_WORD if rest else _MENU_SIZE
+        menu = place.document.menu(place.offset, limit, wait=False)
         if menu is None or (start := place.start_of(menu.typed)) is None:
             return []
         suggestions, end, gap = menu.suggestions, place.offset, ""

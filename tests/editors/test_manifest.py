@@ -5,7 +5,7 @@ import json
 import re
 from typing import get_args
 
-from ngram_lsp.config.settings import Settings, combine, editor_layer
+from ngram_lsp.config.settings import ONLY_THE_USERS, Settings, combine, editor_layer
 from ngram_lsp.preferences import Code, Dialect, Sensitivity
 from ngram_lsp.text.formats import CODE_LANGUAGE_IDS, LANGUAGE_IDS
 from tests.editors.neovim import PLUGIN
@@ -20,7 +20,7 @@ SETTINGS = {
 
 def test_vscode_describes_every_setting_with_the_servers_default():
     names = {re.sub("([A-Z])", r"_\1", key).lower() for key in SETTINGS}
-    assert names == {field.name for field in dataclasses.fields(Settings)} | {
+    assert names | ONLY_THE_USERS == {field.name for field in dataclasses.fields(Settings)} | {
         "executable",
         "attach_to_code",
     }

@@ -16,7 +16,7 @@ import { executeWithProgress } from "./progress";
 import { chosenSettings, configuration, SECTION } from "./settings";
 import type { Typing } from "./typing";
 
-export type Status = "on" | "off" | "excluded";
+export type Status = "on" | "rescoring" | "off" | "excluded";
 
 const MOST_RESTARTS = 3;
 

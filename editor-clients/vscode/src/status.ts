@@ -9,6 +9,8 @@ function describe(state: State, status: Status): [icon: string, status: string] 
     return ["loading~spin", "starting"];
   } else if (state !== State.Running) {
     return ["warning", "not running"];
+  } else if (status === "rescoring") {
+    return ["check-all", "on, with the rescorer"];
   }
   return status === "excluded"
     ? ["circle-slash", "not checking this file, which is excluded"]
