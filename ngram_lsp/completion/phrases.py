@@ -19,7 +19,7 @@ from ngram_lsp.preferences import Preferences
 
 MOST_GAPS, MOST_WORDS = 4, 100  # in a pattern
 
-_GAP = re.compile(r"((?<![^\s(\"“])\?(?![\w?])|\[[^\[\]]*\])")
+_GAP = re.compile(r"((?<![^\s(\"“])\?(?![\w?])|(?<!\w)\[[^\[\]]*\](?!\w))")
 _SCREENED = 8000  # words, likeliest by what precedes, that the n-grams try against what follows
 _JUDGED = 30  # of those, that the mixture scores in place
 _BEAM = 6  # fillings that go on to the next gap
@@ -89,7 +89,7 @@ def look_up(suggester: Suggester, pattern: str, preferences: Preferences) -> lis
     for options, following in gaps:
         # Read after a word, a closing quote or a comma is what it will be in the phrase.
         after, tried = ids("x" + following)[1:], []
-        spelt = {option: ids(option).tolist() for option in options}
+        spelt = {option: ids(option).tolist() or [UNKNOWN_ID] for option in options}
         for log10, text, history in beam[:_BEAM]:
             follows_nothing = is_fragment and not text
             if not options:
@@ -117,7 +117,7 @@ def _parse(pattern: str) -> tuple[str, list[tuple[list[str], str]]]:
     gaps, texts = rest[::2], rest[1::2]
     options = [[] if gap == "?" else list(dict.fromkeys(gap[1:-1].split())) for gap in gaps]
     if re.search(r"[\[\]]", opening + "".join(texts)) or re.search(r"\[\s*\]", pattern):
-        raise UserError("A choice is some words in one pair of brackets: [heavy big] rain")
+        raise UserError("A choice is some whole words in one pair of brackets: [heavy big] rain")
     if not gaps:
         raise UserError("The pattern needs a gap: ? between spaces for any word, or [a b].")
     if len(gaps) > MOST_GAPS or len(pattern.split()) > MOST_WORDS:
@@ -166,6 +166,7 @@ def _log10(predictor: Predictor, history: History, tokens: Sequence[int], size: 
     prediction = predictor.predict(text, size, slice(first, len(text.ids)))
     is_new = (ids >= predictor.models.size) & ~np.isin(ids, history.ids)
     log10: Floats = prediction.scores(ids).log10 - is_new * np.log10(predictor.models.size)
+    log10[ids == START_ID] = 0
     return log10
 
 

@@ -61,7 +61,7 @@ def in_table(table: BackoffTable, ids: Ints, positions: int, top: int) -> dict[i
             ending = table.find(order - 1, np.concatenate([[ABSENT], ending[:-1]]), ids)
         contexts, row_of = _distinct(ending[-positions:].astype(np.int64))
         if contexts[-1] == ABSENT:
-            break
+            continue
         level, lowest = table.levels[order - 1], contexts * table.size
         shift = spare_bits(table.ngrams[order - 2], table.size)
         first = level.keys.searchsorted(lowest << shift)

@@ -13,15 +13,16 @@ from ngram_lsp.prediction.followers import Followers, in_table
 from ngram_lsp.prediction.sparse_rows import Entries, SparseRows
 from ngram_lsp.prediction.word_rates import WordRates, rates_of, sums
 
+_TRIAL_SHARE = 0.3  # of the rates whose fit is measured
 _TELLING_TOKENS = 1000  # the latest, by which the genres are weighed
 _HALF_SURE = 15  # tokens, from which the weights are half as sharp as they get
-_SHARPNESS = 20
+_SHARPNESS = 20  # tokens' worth of evidence that the weights rest on, at most
 _SMALL_GENRE = 2000  # tokens, at which half of its rates are borrowed from the base
 
 
 def fit(rates: Floats, base_rates: Floats) -> Floats:
     """The log of how much likelier words become when some rates are mixed into the base's."""
-    gains: Floats = np.log(0.7 + 0.3 * (rates + 1e-7) / (base_rates + 1e-7))
+    gains: Floats = np.log1p(_TRIAL_SHARE * ((rates + 1e-7) / (base_rates + 1e-7) - 1))
     return gains
 
 

@@ -61,7 +61,8 @@ def test_a_blocked_word_fills_no_gap():
 
 
 @pytest.mark.parametrize(
-    "pattern", ["", "no gap", "why?", "[a b rain", "a ] ?", "[ ] ?", "? ? ? ? ?", "a " * 200 + "?"]
+    "pattern",
+    ["", "no gap", "why?", "[a b rain", "a ] ?", "[a b]c", "[ ] ?", "? ? ? ? ?", "a " * 200 + "?"],
 )
 def test_a_bad_pattern_is_refused(pattern):
     with pytest.raises(UserError):
