@@ -55,6 +55,9 @@ class CausalModel:
 
         return list(map(piece, range(self._size)))
 
+    def first_tokens(self, words: Sequence[str]) -> list[int]:
+        return [self._tokens(word)[:2][-1] for word in words]
+
     def next_token(self, text: str) -> Floats:
         """The probability of each. The context starts short, and grows as the writer goes on."""
         tokens = self._tokens(text[max(text.find(self._opening), 0) :])

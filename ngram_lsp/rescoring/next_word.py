@@ -1,5 +1,6 @@
 """Completion: the model's probabilities for the next word, mixed with the n-grams'."""
 
+import re
 from concurrent.futures import Future
 from functools import partial
 from time import monotonic
@@ -10,6 +11,7 @@ import numpy as np
 
 from ngram_lsp.arrays import Floats
 from ngram_lsp.completion.caret import caret_at
+from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import WORD
 from ngram_lsp.model.models import Models
@@ -18,8 +20,10 @@ from ngram_lsp.rescoring.processes import ModelProcess
 from ngram_lsp.rescoring.runner import Runner
 from ngram_lsp.rescoring.word_pieces import WordPieces
 from ngram_lsp.text.block import Cursor
+from ngram_lsp.text.tokens import fold
 
 _CONTEXT_CHARACTERS = 4000
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class _Answer(NamedTuple):
@@ -67,12 +71,18 @@ class Forecaster:
         return self._latest
 
     def _answer(self, models: Models, context: str, model: ModelProcess) -> _Answer:
-        if models not in self._pieces:
-            pieces, words = model.call("pieces"), models.base.vocabulary.words + models.extra_words
-            self._pieces[models] = {each: WordPieces(pieces, each, words) for each in (False, True)}
+        known, is_spaced = self._pieces.setdefault(models, {}), context.endswith(" ")
+        if is_spaced not in known:
+            words = models.base.vocabulary.words + models.extra_words
+            known[is_spaced] = WordPieces(model.call("pieces"), is_spaced, words)
         # To the model, a space is the start of the next token.
-        tokens = model.call("next_token", context.removesuffix(" "))
-        return _Answer(tokens, self._pieces[models][context.endswith(" ")])
+        pieces, space = known[is_spaced], " " if is_spaced else ""
+        if fresh := list(set(_LETTERS.findall(context)) - pieces.corrected):
+            tokens = model.call("first_tokens", [space + written for written in fresh])
+            for written, token in zip(fresh, tokens, strict=True):
+                word = models.id(fold(written))
+                pieces.correct(written, None if word == UNKNOWN_ID else word, token)
+        return _Answer(model.call("next_token", context.removesuffix(space)), pieces)
 
 
 def _context(draft: Draft, paragraph: int, before: str) -> str:

@@ -3,7 +3,7 @@ import pytest
 
 from ngram_lsp.rescoring.word_pieces import WordPieces
 
-TOKENS = {" the": 0.2, " The": 0.1, " them": 0.1, " un": 0.1, "the": 0.3, ",": 0.1, " zoo": 0.1}
+TOKENS = {" the": 0.3, " them": 0.1, " un": 0.1, "the": 0.3, ",": 0.1, " zoo": 0.1}
 PRIOR = {"the": 0.4, "them": 0.2, "undo": 0.03, "untie": 0.01, "yak": 0.3, "unzork": 0.01}
 
 
@@ -21,3 +21,9 @@ def test_words_share_their_longest_first_piece_as_the_ngrams_would():
 
 def test_with_no_space_before_it_a_word_begins_with_other_tokens():
     assert probabilities(is_spaced=False) == pytest.approx({"the": 2 / 3, "them": 1 / 3})
+
+
+def test_a_name_begins_with_a_token_that_has_its_capital():
+    pieces = WordPieces([" quen", " Qu"], True, ["quenwick", "quilt"])
+    found = pieces.word_probabilities(np.array([0.0, 1.0]), np.array([0.3, 0.1]), [])
+    assert found == pytest.approx([0.75, 0.25])
