@@ -3,11 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ngram_lsp.lm.counting import count_words
 from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.file import MODEL_FILE, Sections
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
 from ngram_lsp.lm.resources import Budget
+from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.language import Language
 from ngram_lsp.training.build import read_prose, with_sections
 from ngram_lsp.training.ngrams import Corpus, Documents, ngram_model, write_ngrams
@@ -41,7 +43,8 @@ def build_model(
     corpus.release_splitter()
     Budget(options.memory).room(_TRIAL_BYTES * min(len(corpus.ids), _TRIAL_WORDS))
     tables = _tables(corpus, sections, language, progress)
-    sections = {**tables, **_weights_from_trial(sample, options, language, progress)}
+    unknown = count_words(corpus.ids, len(corpus.vocabulary))[UNKNOWN_ID] / len(corpus.ids)
+    sections = {**tables, **_weights_from_trial(sample, unknown, options, language, progress)}
     if may_prune and len(corpus.ids) > _EXACT_TOKENS:
         progress("Pruning", 0.0)
         rare = len(corpus.ids) // 12_000_000  # bounds the memory that the finer pruning takes
@@ -61,14 +64,21 @@ def _tables(corpus: Corpus, sections: Sections, language: Language, progress: Pr
 
 
 def _weights_from_trial(
-    sample: RunSample, options: NgramOptions, language: Language, progress: Progress
+    sample: RunSample, unknown: float, options: NgramOptions, language: Language, progress: Progress
 ) -> Sections:
-    """Weights can only be fitted on text that the n-grams lack, so a second model is made."""
+    """Weights can only be fitted on text that the n-grams lack, so a second model is made.
+
+    It must resemble the first, in which a share of the tokens were counted as `unknown`.
+    """
     runs = sample.runs()
     if words_in(joined(runs)) < FEWEST_FITTING_WORDS:
         return {}
     held_out = joined(runs[::_HELD_OUT_EVERY])
     del runs[::_HELD_OUT_EVERY]
     corpus, sections = read_prose(joined(runs), options, language)
+    if unknown and options.min_count == 1:
+        size = len(corpus.vocabulary)
+        most_words = max(size - round(unknown * len(corpus.ids)), size // 2)
+        corpus, sections = read_prose(joined(runs), options, language, most_words=most_words)
     tables = _tables(corpus, sections, language, progress)
     return fit_weights(with_sections(ngram_model(corpus, options), tables), [held_out], progress)

@@ -12,7 +12,9 @@ from ngram_lsp.completion.completer import Completer
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import SMOOTHINGS, NgramOptions
+from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.lexicon import Lexicon
 from ngram_lsp.model.models import Models
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.block import Cursor
@@ -97,3 +99,17 @@ def test_a_budget_too_small_for_the_tables_is_refused_before_they_are_learned(tm
         build_model([text], tmp_path / "rain", options, lambda stage, _: stages.append(stage))
     assert not stages
     assert not list(tmp_path.iterdir())
+
+
+def test_weights_are_fitted_on_a_trial_with_as_many_unknown_words(tmp_path, monkeypatch):
+    trials = []
+    monkeypatch.setattr(standalone_model, "_MOST_WORDS", 900)
+    monkeypatch.setattr(standalone_model, "_RUN_WORDS", 200)
+    monkeypatch.setattr(standalone_model, "FEWEST_FITTING_WORDS", 1000)
+    monkeypatch.setattr(standalone_model, "fit_weights", lambda m, *_: trials.append(m) or {})
+    text = [(LETTERS / "work-1.txt").read_text("utf-8").splitlines()]
+    build_model(text, tmp_path / "model", NgramOptions())
+    trial, whole = (Lexicon(each) for each in (*trials, Model.open(tmp_path / "model")))
+    share = whole.counts[UNKNOWN_ID] / whole.total
+    assert share > 0.01
+    assert trial.counts[UNKNOWN_ID] / trial.total == pytest.approx(share, rel=0.05)
