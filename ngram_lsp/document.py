@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ngram_lsp.errors import UserError
 from ngram_lsp.issue import Fix, Issue
+from ngram_lsp.lm.options import Progress, no_progress
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
 from ngram_lsp.text.formats import Format, format_for
@@ -153,7 +154,7 @@ class Document:
             checkers = [checker for each in group if (checker := each._active_checker())]
             checkers[0].examine_together(checkers, joint)
 
-    def issues(self) -> list[Issue]:
+    def issues(self, progress: Progress = no_progress) -> list[Issue]:
         """The findings that nothing silences and the writer has not ignored, in order."""
         checker = self._active_checker()
         if checker is None or self.draft is None:
@@ -162,7 +163,7 @@ class Document:
         find_fixes = partial(self._fixes, self._edits)
         prose, issues = self.prose, []
         ignored_texts = {phrase.text for phrase in self._ignored}
-        for finding in self._with_terms(checker.findings()):
+        for finding in self._with_terms(checker.findings(progress)):
             paragraph = prose.paragraphs[finding.paragraph]
             start, end = prose.source_range(finding.paragraph, finding.start, finding.end)
             issue = Issue(

@@ -33,7 +33,7 @@ CODES: tuple[Code, ...] = ("misspelling", "confused-word", "grammar", "improbabl
 _UNCHANGED = EditWeights(log_odds=1.0, gain=0.0, bias=0.0)
 _PULL = 2.0  # of each code's weights towards the mean of all, as some codes have few examples
 _UNLABELLED = 0.2  # mistakes that edited text has of its own, for each one planted
-_PREDICTED_WORDS = 80  # of each text
+_PREDICTED_WORDS = 40  # of each text
 
 
 class Examples(NamedTuple):
@@ -142,7 +142,7 @@ def refuse(problem: str) -> None:
 @click.argument("rescorer", type=Path)
 @click.argument("texts", nargs=-1, required=True, type=Path)
 @click.option("--model", type=Path, default=BUNDLED)
-@click.option("--words", default=2500, show_default=True, help="How many to check of each text.")
+@click.option("--words", default=1200, show_default=True, help="How many to check of each text.")
 def main(rescorer: Path, texts: Sequence[Path], model: Path, words: int) -> None:
     models, runner = Models(Model.open(model)), Runner(rescorer, refuse)
     excerpts = [excerpt(path, words) for path in texts]

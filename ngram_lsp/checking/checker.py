@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from time import sleep
 from typing import Protocol
 
 import numpy as np
@@ -16,6 +17,7 @@ from ngram_lsp.checking.own_words import OwnWords
 from ngram_lsp.checking.records import CANDIDATE
 from ngram_lsp.checking.rules import by_rule
 from ngram_lsp.checking.usage import Usage
+from ngram_lsp.lm.options import Progress, no_progress
 from ngram_lsp.lm.resources import in_parallel
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model.draft import Draft
@@ -28,6 +30,7 @@ _LONGEST_PASSAGE = 400  # tokens; a longer paragraph is examined sentence by sen
 _TYPING_TOKENS, _OPENING_TOKENS, _BATCH_TOKENS = 250, 1200, 20_000
 _BOOK_TOKENS = 350_000  # from which the server checks only in lulls, so that steps may be long
 _SLICE_CANDIDATES, _SLICE_FINDINGS = 3000, 100
+_POLL_SECONDS = 0.03  # while the second pass is at work
 
 
 class SecondPass(Protocol):
@@ -37,7 +40,7 @@ class SecondPass(Protocol):
     def rescore(
         self, draft: Draft, candidates: Array, odds: Floats, thresholds: Thresholds
     ) -> Iterator[float]:
-        """Changes `odds` in place. Yields the share that is done wherever it may pause."""
+        """Changes `odds` in place. Never waits, but yields the share that is done."""
 
 
 class Checker:
@@ -68,14 +71,16 @@ class Checker:
     def advance(self) -> bool:
         """Do a few milliseconds of the outstanding work. True when none is left."""
         if self._version != self._draft.version:
-            self._version, self._steps = self._draft.version, self._work()
+            self._version, self._steps, self.rescored = self._draft.version, self._work(), 1.0
         return next(self._steps, True) is True
 
-    def findings(self) -> list[Finding]:
+    def findings(self, progress: Progress = no_progress) -> list[Finding]:
         """All of them, in order."""
         self._is_hurried = True
         while not self.advance():
-            pass
+            if self.rescored < 1:
+                progress("Rescoring", self.rescored)
+                sleep(_POLL_SECONDS)
         self._is_hurried = False
         return self._findings
 

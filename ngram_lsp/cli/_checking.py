@@ -131,8 +131,7 @@ class Run:
         with self._carrying_on():
             if opened.document.rescorer:
                 with progress_bar() as report:
-                    while not opened.document.advance():
-                        report(f"Rescoring {name}", opened.document.rescored % 1)
+                    opened.document.issues(lambda stage, done: report(f"{stage} {name}", done))
             issues = self._scope.within(name, opened.source, opened.document.issues())
         return Checked(name.as_posix(), opened.document, issues, opened.source.places)
 

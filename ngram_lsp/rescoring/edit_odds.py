@@ -2,7 +2,7 @@
 
 from collections import OrderedDict, deque
 from collections.abc import Generator, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from functools import partial
 from itertools import islice
 
@@ -20,7 +20,7 @@ from ngram_lsp.rescoring.runner import CHECKING_PROCESSES, Runner
 
 _LOWERING = 1 / 20  # of the first pass's thresholds
 _AHEAD = 2 * CHECKING_PROCESSES  # jobs under way, which an edit may make pointless
-_SLICE_SECONDS, _SLICE_DOUBTS = 0.003, 40
+_SLICE_DOUBTS = 40
 _REMEMBERED = 50_000  # comparisons
 
 
@@ -57,11 +57,11 @@ class EditRescorer:
         waiting = deque(doubt for doubt in found if not self._fill(doubt, gains))
         total = len(waiting)
         while waiting and self._runner.is_working:
-            for doubt in islice(waiting, _AHEAD):
-                self._ask(doubt.comparison)
             self._collect()
             while waiting and self._fill(waiting[0], gains):
                 waiting.popleft()
+            for doubt in islice(waiting, _AHEAD):
+                self._ask(doubt.comparison)
             yield 1 - len(waiting) / total
         return gains if self._runner.is_working else np.full(candidates, np.nan)
 
@@ -79,8 +79,7 @@ class EditRescorer:
 
     def _collect(self) -> None:
         """Also what was asked for a text that has changed since."""
-        done, _ = wait(self._jobs.values(), _SLICE_SECONDS, FIRST_COMPLETED)
-        for comparison in [each for each, job in self._jobs.items() if job in done]:
+        for comparison in [each for each, job in self._jobs.items() if job.done()]:
             if gains := self._runner.result(self._jobs.pop(comparison)):
                 self._answers[comparison] = gains
         while len(self._answers) > _REMEMBERED:

@@ -19,7 +19,7 @@ PAUSE_SECONDS = 1.5  # without an edit, after which the word at the caret counts
 # Some steps of a check take time in proportion to the text, so a book's waits for a lull in typing.
 _BOOK_CHARACTERS = 1_500_000
 _LULL_SECONDS = 0.25
-_PROGRESS_SECONDS = 1
+_RESCORER_POLL_SECONDS, _PROGRESS_SECONDS = 0.02, 1
 
 
 class Checking:
@@ -62,6 +62,8 @@ class Checking:
                     self._rescoring.add(buffer)
                     self._session.in_background(self._show_rescoring(buffer))
                 await asyncio.sleep(0)
+            if buffer.rescored < 1:
+                await asyncio.sleep(_RESCORER_POLL_SECONDS)
 
     async def pull(self, params: types.DocumentDiagnosticParams) -> Json:
         buffer = self._session.current(params.text_document.uri)
