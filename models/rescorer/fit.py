@@ -33,6 +33,8 @@ CODES: tuple[Code, ...] = ("misspelling", "confused-word", "grammar", "improbabl
 _UNCHANGED = EditWeights(log_odds=1.0, gain=0.0, bias=0.0)
 _PULL = 2.0  # of each code's weights towards the mean of all, as some codes have few examples
 _UNLABELLED = 0.2  # mistakes that edited text has of its own, for each one planted
+# The writer's own phrases must still win, though no personal model has a say in this text.
+_LARGEST_SHARE = 0.7
 _PREDICTED_WORDS = 40  # of each text
 
 
@@ -129,7 +131,7 @@ def fit_share(ours: Floats, theirs: Floats) -> float:
     def objective(share: float) -> float:
         return float(-np.log(ours + share * (theirs - ours)).mean())
 
-    best = minimize_scalar(objective, bounds=(0, 1))
+    best = minimize_scalar(objective, bounds=(0, _LARGEST_SHARE))
     click.echo(f"Perplexity: {np.exp(objective(0)):.0f}, and mixed {np.exp(best.fun):.0f}")
     return round(float(best.x), 2)
 
