@@ -10,11 +10,14 @@ from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of, ranges
 from ngram_lsp.checking.candidates import KINDS
 from ngram_lsp.checking.classifier import Thresholds
 from ngram_lsp.checking.edits import EditKind
+from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.spelling.candidate_table import NO_WORD
 from ngram_lsp.preferences import Code
 
 T = TypeVar("T")
 
+LEAST_GUESS = 0.04  # the confidence below which an unknown word is only called unknown
+_WITHOUT_GUESS = 0.5  # the threshold's power, which raises it, for a finding with no fix to offer
 _FAINTEST_SHARE = 1e-3  # of the best edit's odds, to be offered beside it
 
 
@@ -87,7 +90,11 @@ def _among_rivals(
     )
     probability = of_mistake / (1 + total)
     needed = per_candidate(candidates, lambda code: thresholds.get(code, 1))[best]
-    chosen = np.flatnonzero(probability > needed)
+    of_guess = np.maximum.reduceat(odds * (candidates["first"] != UNKNOWN_ID), starts)
+    is_unknown = is_misspelling[best] & (of_guess < LEAST_GUESS * (1 + total))
+    chosen = np.flatnonzero(probability > needed ** np.where(is_unknown, _WITHOUT_GUESS, 1))
+    if not len(chosen):
+        return []
     chosen = chosen[np.lexsort((-odds[best[chosen]], ~is_misspelling[best[chosen]]))]
 
     def beside(values: Floats, step: int) -> Floats:

@@ -17,12 +17,14 @@ class _Tolerance(NamedTuple):
     least_probability: float
 
 
+# The probabilities are where half of all findings on ordinary web pages are corrections that an
+# annotator made. A model that would then raise more false alarms than these gets higher ones.
 _NORMAL: dict[Code, _Tolerance] = {
-    "misspelling": _Tolerance(0.6, 0.05),
-    "confused-word": _Tolerance(0.4, 0.15),
-    "grammar": _Tolerance(0.3, 0.3),
+    "misspelling": _Tolerance(1.0, 0.1),
+    "confused-word": _Tolerance(0.4, 0.23),
+    "grammar": _Tolerance(0.3, 0.4),
     "capitals": _Tolerance(0.1, 0.5),
-    "improbable-phrase": _Tolerance(0.15, 0.2),
+    "improbable-phrase": _Tolerance(0.1, 0.35),
 }
 _LENIENCE: dict[Sensitivity, float] = {"low": 0.25, "normal": 1.0, "high": 4.0}
 _SAMPLE_WORDS = 400_000

@@ -7,7 +7,7 @@ import numpy as np
 
 from ngram_lsp.arrays import Array, Ints
 from ngram_lsp.checking.candidates import KINDS
-from ngram_lsp.checking.decoding import Detection
+from ngram_lsp.checking.decoding import LEAST_GUESS, Detection
 from ngram_lsp.checking.edits import EditKind
 from ngram_lsp.checking.finding import Finding
 from ngram_lsp.checking.site import Site
@@ -19,7 +19,6 @@ from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.tokens import fold
 
 _SUGGESTIONS = 5
-_LEAST_GUESS = 0.04  # the confidence below which an unknown word is only called unknown
 
 
 def in_percent(confidence: float) -> str:
@@ -94,7 +93,7 @@ class Messages:
         if detection.code == "misspelling":
             word = self._draft.written(max(detection.span, key=self._is_unlisted))
             unknown = f'"{word}" is not a known word. '
-            if confidence < _LEAST_GUESS:
+            if confidence < LEAST_GUESS:
                 return Finding(*place, detection.code, unknown.strip(), (), 0.0, "unknown-word")
         if not offers:
             return None

@@ -105,7 +105,8 @@ class Grammar:
         heads = positions + 1
         for _ in range(_MOST_MODIFIERS):
             heads = heads + self._modifiers.match(tags_at(heads))
-        is_head = self._nouns.match(tags_at(heads)) & ~self._nouns.match(tags_at(heads + 1))
+        goes_on = self._nouns.match(tags_at(heads + 1)) | self._modifiers.match(tags_at(heads + 1))
+        is_head = self._nouns.match(tags_at(heads)) & ~goes_on
         return np.where(is_head, ids.take(heads, mode="clip"), NO_WORD)
 
     def collocation_keys(self, words: Ints, nouns: Ints) -> Ints:

@@ -16,7 +16,8 @@ from ngram_lsp.text.chunks import HYPHEN
 from ngram_lsp.text.tokens import fold
 
 _NEARLY_ALWAYS = 235  # of 255
-_FAMILIAR_RATE = 5e-7
+# How common a name must be; far more so if the dictionary also has it without its capital.
+_FAMILIAR_RATE, _FAMILIAR_HOMOGRAPH_RATE = 5e-7, 5e-5
 _RUN_ON = re.compile(r"([^\W\d_]{2,})([.!?])([^\W\d_]+(?:['’][^\W\d_]+)?)")
 
 
@@ -27,7 +28,8 @@ def _same_word(text: Passages, where: Bools) -> list[Edits]:
 
 def _is_name(text: Passages) -> Bools:
     lexicon = text.models.lexicon
-    is_familiar = lexicon.counts[text.ids] > _FAMILIAR_RATE * lexicon.total
+    least = np.where(text.needs_capital, _FAMILIAR_RATE, _FAMILIAR_HOMOGRAPH_RATE)
+    is_familiar = lexicon.counts[text.ids] > least * lexicon.total
     is_name: Bools = (lexicon.capital_share[text.ids] >= _NEARLY_ALWAYS) & is_familiar
     is_name &= ~before(text.is_token(HYPHEN)) & ~after(text.is_token(HYPHEN))  # "django-admin"
     is_name &= (lexicon.capital_shape[text.ids] == Shape.TITLE) & text.is_word

@@ -24,29 +24,33 @@ def collocation_counts(text: Passages, grammar: Grammar, edits: Edits) -> tuple[
     return typed, meant
 
 
-def _near_synonyms(text: Passages, grammar: Grammar) -> tuple[Edits, Ints, Ints]:
-    at = np.flatnonzero(text.is_ordinary)
-    edits = Edits.from_table(grammar.near_synonyms, text.ids[at], at)
-    return edits, *collocation_counts(text, grammar, edits)
+def _dominant(text: Passages, grammar: Grammar, edits: Edits, is_edit_usual: bool) -> Edits:
+    """Those where the noun nearly always takes one word, and not the other."""
+    typed, new = collocation_counts(text, grammar, edits)
+    usual, other = (new, typed) if is_edit_usual else (typed, new)
+    return edits.select((usual >= _FEWEST_USES) & (usual >= _LEAST_RATIO * other))
 
 
 def _collocations(text: Passages) -> Iterator[Edits]:
     if grammar := text.models.grammar:
-        edits, typed, meant = _near_synonyms(text, grammar)
-        yield edits.select((meant >= _FEWEST_USES) & (meant >= _LEAST_RATIO * typed))
+        at = np.flatnonzero(text.is_ordinary)
+        edits = Edits.from_table(grammar.near_synonyms, text.ids[at], at)
+        yield _dominant(text, grammar, edits, is_edit_usual=True)
 
 
 def _plant_miscollocations(text: CleanText) -> Iterator[Mistake]:
     if not (grammar := text.models.grammar):
         return
-    edits, usual, other = _near_synonyms(text, grammar)
-    edits = edits.select((usual >= _FEWEST_USES) & (usual >= _LEAST_RATIO * other))
-    # Writers reach for the plainer word.
-    plainness = np.sqrt(text.models.lexicon.counts[edits.first])
-    for token in text.places(0.15, np.bincount(edits.position, minlength=len(text.ids)) > 0):
-        first, stop = edits.position.searchsorted([token, token + 1])
-        word = edits.first[first + draw(plainness[first:stop], text.rng)]
-        yield text.respelt(token, text.models.word(word))
+    typed, _ = grammar.near_synonyms.pairs()
+    spoilings = Edits.joined(
+        Edits.at(text.uses_of(meant), word)
+        for word, meant in zip(typed, grammar.near_synonyms.first, strict=True)
+    )
+    edits = _dominant(text, grammar, spoilings, is_edit_usual=False)
+    for token in text.places(0.1, np.bincount(edits.position, minlength=len(text.ids)) > 0):
+        words = edits.first[edits.position == token]
+        plainness = np.sqrt(text.models.lexicon.counts[words])  # writers reach for the plainer word
+        yield text.respelt(token, text.models.word(words[draw(plainness, text.rng)]))
 
 
 def _set_phrases(text: Passages) -> Iterator[Edits]:

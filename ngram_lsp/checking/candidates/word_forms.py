@@ -35,7 +35,7 @@ def _function_words(text: Passages) -> Iterator[Edits]:
 
 
 def _plant_function_words(text: CleanText) -> Iterator[Mistake]:
-    """Writers err most where the word before dictates the choice, or the next one hides its sound."""
+    """Writers err most where the last word dictates the choice, or the next hides its sound."""
     if grammar := text.models.grammar:
         dictated = 10 ** text.models.scorers.words.after(before(text.ids), text.ids)
         hides_sound = after(text.is_token(NUMBER) | (text.shapes == Shape.UPPER))

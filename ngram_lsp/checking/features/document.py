@@ -97,7 +97,7 @@ def small_starts(view: InDocument) -> Array:
 
 
 def _damped(uses: Array, most: int) -> Array:
-    damped: Array = np.log1p(uses.clip(0, most))
+    damped: Array = np.log1p(np.minimum(np.maximum(uses, 0), most))  # `clip` is slow to start
     return damped
 
 
