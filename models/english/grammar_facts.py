@@ -9,8 +9,6 @@ from importlib.metadata import distribution
 from itertools import permutations
 from pathlib import Path
 
-from rapidfuzz.distance import JaroWinkler
-
 from ngram_lsp.model.language import Constraint, ExtraWord, GrammarFacts, Mishearing
 
 Paradigm = dict[str, list[str]]  # the spellings of each form of one lemma
@@ -28,8 +26,7 @@ _WORDNET_PARTS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 _POSSIBLE, _NEARLY_ALWAYS = 0.06, 0.9  # shares of a word's uses
 _VOWEL_LETTER_NAMES = "aefhilmnorsx"
 _HEARD_FROM = 2.3  # the Zipf frequency of a word that may be heard in place of another
-_SAME_START, _LEAST_LIKENESS = 3, 0.85
-_CLUES_FOR_SPELLING = {1: 1.5, 2: 2.5}  # by the number of words replaced
+_SAME_START = 5  # letters
 
 
 def grammar_facts(
@@ -66,11 +63,12 @@ def grammar_facts(
         pair for group in meaning["near-synonyms"] for pair in permutations(group.split(), 2)
     }
     lemmas = {word: word for word, _ in synonyms}
-    for group in meaning["near-synonym-verbs"]:
-        for one, other in permutations(group.split(), 2):
-            for form, (spelling, *_) in paradigms[one, "verb"].items():
-                synonyms.add((spelling, paradigms[other, "verb"][form][0]))
-                lemmas[spelling] = one
+    for verb, others in meaning["near-synonym-verbs"].items():
+        for other in others.split():
+            for form, (typed, *_) in paradigms[verb, "verb"].items():
+                meant = paradigms[other, "verb"][form][0]
+                synonyms.add((typed, meant))
+                lemmas |= {typed: verb, meant: other}
 
     familiar = {word for word in words if zipf.get(word, 0) >= _HEARD_FROM}
     return GrammarFacts(
@@ -183,14 +181,10 @@ def _mishearings(
                     continue
                 sounds = pronunciations.get(word, ()) if len(meant) == 1 and clues else ()
                 heard = {other for sound in sounds for other in by_sound[sound]}
-                # With more of the phrase to know it by, the word need only be spelt much alike.
-                if clues >= _CLUES_FOR_SPELLING[len(meant)]:
-                    alike = by_start[word[:_SAME_START]]
-                    heard |= {other for other in alike if _is_alike(other, "".join(meant))}
+                # With more of the phrase to know it by, the word need only begin alike.
+                if clues >= 2 and len(word) > _SAME_START:
+                    length, alike = len("".join(meant)), by_start[word[:_SAME_START]]
+                    heard |= {other for other in alike if abs(len(other) - length) <= 2}
                 yield from (
                     Mishearing(before, each, after, meant) for each in sorted(heard - {word})
                 )
-
-
-def _is_alike(one: str, other: str) -> bool:
-    return JaroWinkler.similarity(one, other) >= _LEAST_LIKENESS
