@@ -119,13 +119,13 @@ def _among_rivals(
     detections = []
     for (kind, is_unlisted, position, start, stop), is_word, chance, (first, last) in zip(
         leaders[list(fields)].tolist(),
-        (replaces_one_word(leaders) | leaders["is_unlisted"]).tolist(),
+        replaces_one_word(leaders).tolist(),
         probability[chosen].tolist(),
         pairwise(cuts),
         strict=True,
     ):
         span = range(position + start, position + stop)
-        if claims.claim(span, is_word):
+        if claims.claim(span, is_word, is_unlisted):
             offers = offered[first:last], confidences[first:last].tolist()
             detections.append(
                 Detection(code_of(KINDS[kind], is_unlisted), position, span, chance, *offers)
@@ -134,15 +134,18 @@ def _among_rivals(
 
 
 class _Claims:
-    """Wrong words may stand side by side; any other edit accounts for its neighbours too."""
+    """Wrong words may stand side by side. Other edits also explain any listed word beside them."""
 
     def __init__(self) -> None:
         self._underlined: set[int] = set()
         self._accounted_for: set[int] = set()
 
-    def claim(self, span: range, is_word: bool) -> bool:
+    def claim(self, span: range, is_word: bool, is_unlisted: bool) -> bool:
         reach = span if is_word else range(span.start - 1, span.stop + 1)
-        if not self._underlined.isdisjoint(reach) or not self._accounted_for.isdisjoint(span):
+        is_explained = not (
+            self._underlined.isdisjoint(reach) and self._accounted_for.isdisjoint(span)
+        )
+        if not self._underlined.isdisjoint(span) or (is_explained and not is_unlisted):
             return False
         self._underlined.update(span)
         self._accounted_for.update(reach)

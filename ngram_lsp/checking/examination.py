@@ -90,6 +90,8 @@ def _evident(candidates: Array, odds: Floats, size: int) -> Array:
     at = candidates["position"]
     best = best_at_each(at, odds, size)
     nearby = best.take(at[:, None] + _REACH, mode="clip").max(axis=1, initial=0)
-    leads = np.where(candidates["is_unlisted"], best[at], nearby) == odds
+    # An unlisted word needs mending whatever its neighbours need, but one edit may mend both.
+    with_previous = best_at_each(at + 1, odds * (candidates["removes"] == 2), size)
+    leads = np.where(candidates["is_unlisted"], np.maximum(best, with_previous)[at], nearby) == odds
     is_word = replaces_one_word(candidates) & (candidates["first"] != UNKNOWN_ID)
     return candidates.take(np.flatnonzero(leads & is_word & (odds > _EVIDENT_ODDS)))
