@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ngram_lsp.errors import UserError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["LanguageModel", "UserError", "check", "complete", "load", "phrase", "score", "train"]
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 import corpus
 import numpy as np
-from tables import english
+from tables import english, own_list
 
 from ngram_lsp.arrays import Floats, Ints, unpack_strings
 from ngram_lsp.checking.learn_confusions import learn_confusions
@@ -157,9 +157,12 @@ def build_tables(sources: Sequence[corpus.Source], language: Language, work: Pat
     model = replace(model, sections=learn_tables(model, genres, language, progress, keep))
 
     announce("Counting real writers' slips")
+    confused = [pair.split(">") for pair in own_list("confusions")]
     slips = keep(
         CONFUSIONS,
-        lambda: learn_confusions(Models(model), text.named(WITH_SLIPS), text.named(WITHOUT_SLIPS)),
+        lambda: learn_confusions(
+            Models(model), text.named(WITH_SLIPS), text.named(WITHOUT_SLIPS), confused
+        ),
     )
     letters = [s for s in sources if s.genre == corpus.LETTERS and not s.is_held_out]
     placed = correspondence.learn_correspondence(model, [d for s in letters for d in s.documents()])

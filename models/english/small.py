@@ -11,7 +11,10 @@ from tempfile import TemporaryDirectory
 import corpus
 from tables import english
 
+from ngram_lsp.checking import classifier
+from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.lm.options import NgramOptions
+from ngram_lsp.training.build import with_sections
 from ngram_lsp.training.standalone_model import build_model
 
 OUTPUT = Path(__file__).parents[2] / "tests" / "small.ngram.xz"
@@ -27,6 +30,9 @@ def main() -> None:
     letters = [document for source in corpus.correspondence() for document in source.documents()]
     with TemporaryDirectory() as folder:
         build_model(letters, path := Path(folder, "small.ngram"), NgramOptions(), language=language)
+        # So little text fits a poor classifier. The bundled one holds no words, so it serves.
+        borrowed = {classifier.SECTION: Model.open(BUNDLED).sections[classifier.SECTION]}
+        with_sections(Model.open(path), borrowed).save(path)
         OUTPUT.write_bytes(lzma.compress(path.read_bytes()))
 
 

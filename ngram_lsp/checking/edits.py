@@ -86,7 +86,7 @@ class EditKind:
     propose: Callable[[Passages], Iterable[Edits]]
     # Mistakes that it mends, at the rates at which writers make them, to fit the classifier on.
     plant: Callable[["CleanText"], Iterable["Mistake"]]
-    reason: str  # with {typed} and {fix}
+    reason: str  # with {fix}, and {typed}, which comes in quotation marks
     rewrite: Callable[["Site"], str | None] = lambda site: site.new_words()
     removes: int = 1
     # The log10 odds from bigrams and the channel that make an edit worth a closer look.

@@ -4,7 +4,7 @@ Where the model is nearly sure of another word, either the writer slipped or the
 Edited text shows how often the model is wrong; what unedited text has beyond that are the slips.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -24,11 +24,17 @@ _STRETCH, _MARGIN = 200_000, 5  # tokens
 _EXCESS_OF_ERRORS = 1.3  # the model is wrong this much more often in unedited text
 _PRIOR_SLIPS = 1.5  # each pair starts as this many slips made at the rate of pairs like it
 _LARGEST_CORRECTION = 1.5
+_WELL_KNOWN_LOG10 = -1.3
 _PAIRS_AT_ONCE = 4096
 
 
-def learn_confusions(models: Models, unedited: Ints, edited: Ints) -> dict[str, Array]:
-    """For each row of the candidate table, log10 of its rate over the error model's guess."""
+def learn_confusions(
+    models: Models, unedited: Ints, edited: Ints, well_known: Iterable[Sequence[str]] = ()
+) -> dict[str, Array]:
+    """For each row of the candidate table, log10 of its rate over the error model's guess.
+
+    `well_known` are pairs, of the word typed and the word meant, common whatever the counts.
+    """
     table = models.speller.table
     typed, rows = table.pairs()
     guess = speller.channel_log10(table.log10(rows), table.traits)
@@ -57,6 +63,9 @@ def learn_confusions(models: Models, unedited: Ints, edited: Ints) -> dict[str, 
     correction[pairs] = np.log10(rates[pairs] * scale) - guess[pairs]
     largest = np.where(is_plain[typed], _LARGEST_CORRECTION, 0)
     correction = correction.clip(-_LARGEST_CORRECTION, largest)
+    for wrong, right in well_known:
+        row = (typed == models.id(wrong)) & (table.first == models.id(right))
+        correction[row] = np.maximum(correction[row], _WELL_KNOWN_LOG10 - guess[row])
     return {"observed": np.rint(correction / OBSERVED_STEP).astype(np.int8)}
 
 

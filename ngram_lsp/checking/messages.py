@@ -89,16 +89,17 @@ class Messages:
         self, detection: Detection, offers: list[_Offer], typed: str, place: tuple[int, int, int]
     ) -> Finding | None:
         confidence = detection.confidences[offers[0].rank] if offers else 0.0
-        unknown = ""
+        unknown, subject = "", f'"{typed}"'
         if detection.code == "misspelling":
             word = self._draft.written(max(detection.span, key=self._is_unlisted))
             unknown = f'"{word}" is not a known word. '
+            subject = "It" if word == typed else subject
             if confidence < LEAST_GUESS:
                 return Finding(*place, detection.code, unknown.strip(), (), 0.0, "unknown-word")
         if not offers:
             return None
         best = offers[0]
-        reason = best.kind.reason.format(typed=typed, fix=best.text)
+        reason = best.kind.reason.format(typed=subject, fix=best.text)
         return Finding(
             *place,
             detection.code,

@@ -19,7 +19,7 @@ from ngram_lsp.text.tokens import is_word
 
 _HABIT = 3  # uses in the writer's own models that make a word theirs
 _FEWEST_SHOUTED, _SHOUTED_SHARE = 3, 0.7  # of a sentence's words
-_SHORTEST_TYPO, _SHORTEST_MISSPELT_NAME = 5, 7  # letters of a capitalised word
+_SHORTEST_TYPO, _LONGEST_ACRONYM = 5, 6  # letters of a capitalised word
 _LONGEST_UNIT = 3
 
 
@@ -164,7 +164,7 @@ class Passages:
         is_unheard_of = self.is_unlisted & (spelling.zipf == 0)
         inside = ~(
             self.is_well_known_typo & (spelling.length >= _SHORTEST_TYPO)
-            | is_unheard_of & (spelling.length >= _SHORTEST_MISSPELT_NAME)
+            | is_unheard_of & (self.shapes != Shape.TITLE) & (spelling.length > _LONGEST_ACRONYM)
         )
         opening = np.where(self.is_unlisted, ~is_unheard_of, is_mostly_name)
         opening &= ~self.is_well_known_typo & (~self.is_lower | self.is_shouted)

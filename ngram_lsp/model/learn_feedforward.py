@@ -13,10 +13,10 @@ from ngram_lsp.markers import START_ID
 from ngram_lsp.model.adamw import AdamW
 from ngram_lsp.model.classes import single_out
 from ngram_lsp.model.feedforward import (
-    SKIP,
     FAR,
     NEAR,
     NEAR_WIDTH,
+    SKIP,
     WIDTH,
     FeedForwardLM,
     softmax,

@@ -130,7 +130,7 @@ KINDS = (
         "capitals",
         _second_capitals,
         _plant_second_capitals,
-        '"{typed}" has a capital too many',
+        "{typed} has a capital too many",
         _capitalised,
     ),
     EditKind(

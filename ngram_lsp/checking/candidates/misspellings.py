@@ -131,7 +131,7 @@ REPLACE = EditKind(
     "confused-word",
     propose=lambda text: near_words(text, adds=1),
     plant=lambda text: (*_plant_non_words(text), *_plant_real_words(text)),
-    reason='"{typed}" may be a slip for "{fix}"',
+    reason='{typed} may be a slip for "{fix}"',
     least_odds=-2.3,
 )
 UNKNOWN_WORD = EditKind(

@@ -107,7 +107,7 @@ KINDS = (
         "grammar",
         _extra_words,
         _plant_extra_words,
-        '"{typed}" may have a word too many',
+        "{typed} may have a word too many",
         Site.kept_word,
         least_odds=0.8,
         suits_terse_text=False,

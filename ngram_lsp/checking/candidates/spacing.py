@@ -135,7 +135,7 @@ def _plant_runs(text: CleanText) -> Iterator[Mistake]:
         yield Mistake(token, count, "".join(keys), (keys[0], keys[-1]))
 
 
-_SLIP = '"{typed}" may be a slip for "{fix}"'
+_SLIP = '{typed} may be a slip for "{fix}"'
 KINDS = (
     EditKind(
         "split",

@@ -83,7 +83,7 @@ COLLOCATION = EditKind(
     "improbable-phrase",
     _collocations,
     _plant_miscollocations,
-    'The usual word here is "{fix}", not "{typed}"',
+    'The usual word here is "{fix}", not {typed}',
     suits_terse_text=False,
 )
 KINDS = (
@@ -93,7 +93,7 @@ KINDS = (
         "confused-word",
         _set_phrases,
         _plant_mishearings,
-        'The set phrase has "{fix}", not "{typed}"',
+        'The set phrase has "{fix}", not {typed}',
         lambda site: site.in_its_capitals([site.draft.word(word) for word in site.words]),
     ),
 )

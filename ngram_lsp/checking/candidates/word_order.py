@@ -61,7 +61,7 @@ KINDS = (
         "improbable-phrase",
         _stray_words,
         _plant_stray_words,
-        '"{typed}" may hold a stray word',
+        "{typed} may hold a stray word",
         Site.kept_word,
         least_odds=0.7,
         suits_terse_text=False,
