@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ngram_lsp.checking import Checker
 from ngram_lsp.model.draft import Draft
+from tests.checking.proofreader import checker
 
 SENTENCES = [
     "I got a letter form my bank.",
@@ -26,36 +27,36 @@ def without_confidence(findings):
 def test_findings_after_edits_equal_fresh_ones(english, seed):
     rng = random.Random(seed)
     draft = Draft(english)
-    checker = Checker(draft)
+    ongoing = checker(draft)
     for _ in range(25):
         first = rng.randint(0, len(draft.paragraphs))
         removed = rng.randint(0, min(2, len(draft.paragraphs) - first))
         sizes = rng.choices([0, 1, 2, 60], [1, 5, 5, 1], k=rng.randint(0, 3))
         draft.splice(first, removed, [" ".join(rng.choices(SENTENCES, k=size)) for size in sizes])
         if rng.random() < 0.3:
-            checker.advance()  # left half done
+            ongoing.advance()  # left half done
             continue
-        fresh = Checker(Draft(english, draft.paragraphs)).findings()
-        assert without_confidence(checker.findings()) == without_confidence(fresh)
+        fresh = checker(Draft(english, draft.paragraphs)).findings()
+        assert without_confidence(ongoing.findings()) == without_confidence(fresh)
 
 
 def test_small_steps_and_joint_examination_find_the_same(english):
-    whole = Checker(Draft(english, SENTENCES * 30)).findings()
-    stepped = Checker(Draft(english, SENTENCES * 30))
+    whole = checker(Draft(english, SENTENCES * 30)).findings()
+    stepped = checker(Draft(english, SENTENCES * 30))
     while not stepped.advance():
         pass
     assert without_confidence(stepped.findings()) == without_confidence(whole)
 
-    together = [Checker(Draft(english, [text])) for text in SENTENCES]
+    together = [checker(Draft(english, [text])) for text in SENTENCES]
     Checker.examine_together(together, Draft(english, SENTENCES))
-    apart = [Checker(Draft(english, [text])) for text in SENTENCES]
+    apart = [checker(Draft(english, [text])) for text in SENTENCES]
     for one, other in zip(together, apart, strict=True):
         assert without_confidence(one.findings()) == without_confidence(other.findings())
 
 
 def test_the_end_of_a_very_long_paragraph_is_checked(english):
     text = "Nothing is wrong with this one. " * 1000 + "We recieve it."
-    (finding,) = Checker(Draft(english, [text])).findings()
+    (finding,) = checker(Draft(english, [text])).findings()
     assert text[finding.start : finding.end] == "recieve"
 
 
@@ -87,7 +88,7 @@ PIECES = [
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), max_size=3))
 def test_any_text_gives_ordered_findings_inside_it(english, paragraphs):
     reached = (0, 0)
-    for finding in Checker(Draft(english, paragraphs)).findings():
+    for finding in checker(Draft(english, paragraphs)).findings():
         assert reached <= (finding.paragraph, finding.start)
         assert finding.start < finding.end <= len(paragraphs[finding.paragraph])
         assert 0 <= finding.confidence <= 1
