@@ -48,7 +48,15 @@ class Classifier:
 
     def odds(self, candidates: Array, usage: Usage | None = None) -> Floats:
         """Without `usage`, as for a writer of whom nothing is known."""
-        return self.odds_of_rows(feature_rows(candidates, usage))
+        odds = self.odds_of_rows(feature_rows(candidates, usage))
+        for number, kind in enumerate(KINDS):
+            if (
+                usage
+                and kind.allowed_at
+                and len(rows := np.flatnonzero(candidates["kind"] == number))
+            ):
+                odds[rows] *= kind.allowed_at(usage.draft, candidates["position"][rows])
+        return odds
 
     def odds_of_rows(self, features: Floats) -> Floats:
         return np.exp(self._network(features)[:, 0].clip(-30, 30).astype(np.float64))

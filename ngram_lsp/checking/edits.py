@@ -8,6 +8,7 @@ import numpy as np
 
 from ngram_lsp.arrays import Array, Bools, Floats, Ints
 from ngram_lsp.checking.passages import Passages
+from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.spelling.candidate_table import NO_WORD, CandidateTable
 from ngram_lsp.preferences import Code
 
@@ -95,3 +96,5 @@ class EditKind:
     suits_terse_text: bool = True
     # True if it may be needed as well as another edit of the same word, and so is no rival.
     is_independent: bool = False
+    # Which of some positions the rest of the document allows it at, if it has a say.
+    allowed_at: Callable[[Draft, Ints], Bools] | None = None

@@ -65,6 +65,20 @@ def test_a_missing_capital_does_not_hide_a_misspelling(english):
     assert [each.code for each in found] == ["misspelling"]
 
 
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("The speed is given by\nwhere the distance is in miles.", 0),
+        ("You will need:\na working copy of the form.\nthe name of your bank.", 0),
+        ("He has a Ph.D. in physics.", 0),
+        ("We are finished.\nthe next step is yours.", 1),
+    ],
+)
+def test_a_sentence_that_goes_on_needs_no_capital(english, text, count):
+    found = findings(english, f"Thank you. It is done. We are glad.\n{text}")
+    assert [each.code for each in found].count("capitals") == count
+
+
 def test_gibberish_is_underlined_with_no_guess(english):
     (finding,) = findings(english, "The qzxwvkj broke.")
     assert (finding.message, finding.suggestions) == ('"qzxwvkj" is not a known word.', ())

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, after, before
+from ngram_lsp.arrays import Bools, Ints, after, before
 from ngram_lsp.checking.edits import EditKind, Edits
 from ngram_lsp.checking.injector import CleanText, Mistake
 from ngram_lsp.checking.passages import Passages
 from ngram_lsp.checking.site import Site
 from ngram_lsp.markers import END_ID, OPAQUE, START_ID
+from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import Shape, shape_of
 from ngram_lsp.text.chunks import HYPHEN
 from ngram_lsp.text.tokens import fold
@@ -18,6 +19,7 @@ from ngram_lsp.text.tokens import fold
 _NEARLY_ALWAYS = 235  # of 255
 # How common a name must be; far more so if the dictionary also has it without its capital.
 _FAMILIAR_RATE, _FAMILIAR_HOMOGRAPH_RATE = 5e-7, 5e-5
+_BACK_TO_LAST_WORD = 4  # over `<s>`, `</s>` and the stop
 _RUN_ON = re.compile(r"([^\W\d_]{2,})([.!?])([^\W\d_]+(?:['’][^\W\d_]+)?)")
 
 
@@ -47,7 +49,23 @@ def _opens_whole_sentence(text: Passages) -> Bools:
     is_closed = (text.ids == END_ID) & before(~text.is_word & ~text.is_token(OPAQUE))
     is_listed = text.is_word & ~text.is_unlisted
     opens: Bools = text.opens_sentence & np.isin(text.sentences, text.sentences[is_closed])
-    return opens & is_listed & ~_is_name(text)
+    # After anything but an ordinary word, a full stop may be an abbreviation's, as in "Ph.D. in".
+    at = np.flatnonzero(opens & is_listed & ~_is_name(text))
+    last = np.maximum(at - _BACK_TO_LAST_WORD, 0)
+    is_after_word = is_listed[last] & np.array([text.key(i).isalpha() for i in last.tolist()], bool)
+    opens[:] = False
+    opens[at[is_after_word | np.isin(at - 1, text.bounds)]] = True
+    return opens
+
+
+def _is_fresh_start(draft: Draft, positions: Ints) -> Bools:
+    """A paragraph may go on from the last, as after a formula or in a list, if that is open."""
+    paragraphs = draft.bounds.searchsorted(positions, "right") - 1
+    goes_on = (positions - 1 == draft.bounds[paragraphs]) & (paragraphs > 0)
+    for row in np.flatnonzero(goes_on).tolist():
+        previous = draft.paragraphs[paragraphs[row] - 1]
+        goes_on[row] = not (previous[:1].isupper() and previous.endswith((".", "!", "?")))
+    return ~goes_on
 
 
 def _plant_small_starts(text: CleanText) -> Iterator[Mistake]:
@@ -124,6 +142,7 @@ KINDS = (
         _capitalised,
         suits_terse_text=False,
         is_independent=True,
+        allowed_at=_is_fresh_start,
     ),
     EditKind(
         "second-capital",
