@@ -10,15 +10,15 @@ from ngram_lsp.issue import Fix, Issue
 
 # The only kinds of slip that are mended, each with the confidence that it takes.
 BARS: dict[Slip, float] = {
-    "well-known": 0.98,  # recieve
+    "well-known": 0.9,  # recieve
     "short well-known": 0.999,  # woud, which is as near to several other words
     "one letter": 0.98,  # worksheeet
-    "apostrophe": 0.98,  # doesnt
+    "apostrophe": 0.95,  # doesnt
     "run together": 0.98,  # ofthe
     "broken": 0.995,  # bec ause
     "dialect": 0.98,  # color, where the settings ask for UK spelling
     "doubled": 0.8,  # the the
-    "homophone": 0.98,  # its for it's
+    "homophone": 0.95,  # its for it's
 }
 
 

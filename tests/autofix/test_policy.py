@@ -44,7 +44,7 @@ def fixed(workspace, monkeypatch):
             for found in re.finditer(re.escape(typed), paragraph)
             if document.prose.source_range(index, *found.span())[0] == slip.start()
         ]
-        monkeypatch.setattr(document._active_checker(), "findings", lambda: findings)
+        monkeypatch.setattr(document._active_checker(), "findings", lambda progress: findings)
         issues = document.issues()
         fixes = certain_fixes(document, issues * 2, options.pop("encoding", "utf_8"), **options)
         if fixes:
