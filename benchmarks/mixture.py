@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ngram_lsp.corpus_files import count_words
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model import classes, feedforward, topics, triggers
@@ -49,7 +50,7 @@ def documents(path):
     return [block.strip().split("\n") for block in blocks if block.strip()]
 
 
-def measure(base, path, absent):
+def measure(base, path, absent, words):
     """For each word: whether it came first, whether in the first three, and its probability."""
     base = replace(base, sections={k: v for k, v in base.sections.items() if k not in absent})
     history = documents(path.with_suffix(".history.txt"))
@@ -58,6 +59,9 @@ def measure(base, path, absent):
     weights = replace(predictor.weights, **dict.fromkeys({"gate", "reranker"} & set(absent)))
     is_word = predictor.rates.is_word
     for paragraphs in documents(path):
+        if words <= 0:
+            break
+        words -= count_words(paragraphs)
         draft = Draft(models, paragraphs)
         spaced = (draft.starts > np.roll(draft.ends, 1)) | (np.roll(draft.ids, 1) == START_ID)
         counted = spaced & is_word.take(draft.ids, mode="clip")
@@ -81,13 +85,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", type=Path, default=BUNDLED)
+    parser.add_argument("--words", type=int, default=10**9, help="stop each text after so many")
     args = parser.parse_args()
     base = Model.open(args.model)
     paths = [path for path in sorted(args.folder.glob("*.txt")) if ".history" not in path.name]
     print("| With | top1 | top3 | Perplexity |\n|---|---|---|---|")
     for number, step in enumerate(STEPS, 1):
         absent = [part for parts in list(STEPS.values())[number:] for part in parts]
-        rows = [rows for path in paths for rows in measure(base, path, absent)]
+        rows = [rows for path in paths for rows in measure(base, path, absent, args.words)]
         first, three, probability = np.vstack(rows).T
         perplexity = np.exp(-np.nanmean(np.log(probability)))
         print(
