@@ -42,7 +42,7 @@ def caret_at(draft: Draft, cursor: Cursor) -> Caret | None:
             start, stem = start + int(sentences[-1]), stem[starts[sentences[-1]] :]
 
     # The tokens that a word would follow are found by trying one, as its case may end a sentence.
-    ids, shapes, starts, _, _ = draft.read([stem + ("xx" if typed[:1].islower() else "Xx")])
+    ids, shapes, starts, _, _ = draft.try_out(stem + ("xx" if typed[:1].islower() else "Xx"))
     if starts[-2] != len(stem):
         return None
     ids, shapes = ids[:-2], shapes[:-2]

@@ -55,6 +55,7 @@ class Draft:
         self.new_words: list[str] = []
         self._new_ids: dict[str, int] = {}
         self.counts = WordCounts()
+        self._tried: dict[str, tuple[Ints, ...]]
         self._forget_forms()
         if paragraphs:
             self.splice(0, 0, paragraphs)
@@ -62,7 +63,7 @@ class Draft:
     def splice(self, first: int, removed: int, added: Sequence[str]) -> None:
         """Put `added` in the place of `removed` paragraphs, from the one at `first`."""
         batches = range(0, len(added) or 1, _PARAGRAPHS_AT_ONCE)
-        parts = [self.read(added[i : i + _PARAGRAPHS_AT_ONCE]) for i in batches]
+        parts = [self._read(added[i : i + _PARAGRAPHS_AT_ONCE]) for i in batches]
         ids, shapes, starts, ends, sizes = map(np.concatenate, zip(*parts, strict=True))
         start, stop = self.bounds[first], self.bounds[first + removed]
 
@@ -138,7 +139,13 @@ class Draft:
         curly, straight = sample.count("’"), sample.count("'")
         return "’" if curly > straight or (not straight and "“" in sample) else "'"
 
-    def read(self, paragraphs: Sequence[str]) -> tuple[Ints, ...]:
+    def try_out(self, text: str) -> tuple[Ints, ...]:
+        """`_read` for a paragraph that is asked about again at every letter of a word."""
+        if text not in self._tried:
+            self._tried = {text: self._read([text])}
+        return self._tried[text]
+
+    def _read(self, paragraphs: Sequence[str]) -> tuple[Ints, ...]:
         """The ids, shapes, starts and ends of any paragraphs' tokens, and how many each has."""
         tokenizer, known = self._tokenizer, len(self._form_ids)
         tokens = tokenizer.read(list(map(masked, paragraphs)), offsets=True)
@@ -148,6 +155,7 @@ class Draft:
         return ids, shapes, tokens.starts, tokens.ends, np.diff(tokens.bounds)
 
     def _forget_forms(self) -> None:
+        self._tried = {}
         self._tokenizer = Tokenizer(self.models.lexicon.abbreviations)
         self._form_ids, self._form_shapes = array("i"), array("B")
 
