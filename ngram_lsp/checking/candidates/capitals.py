@@ -61,11 +61,11 @@ def _opens_whole_sentence(text: Passages) -> Bools:
 def _is_fresh_start(draft: Draft, positions: Ints) -> Bools:
     """A paragraph may go on from the last, as after a formula or in a list, if that is open."""
     paragraphs = draft.bounds.searchsorted(positions, "right") - 1
-    goes_on = (positions - 1 == draft.bounds[paragraphs]) & (paragraphs > 0)
-    for row in np.flatnonzero(goes_on).tolist():
+    is_fresh: Bools = (positions - 1 != draft.bounds[paragraphs]) | (paragraphs == 0)
+    for row in np.flatnonzero(~is_fresh).tolist():
         previous = draft.paragraphs[paragraphs[row] - 1]
-        goes_on[row] = not (previous[:1].isupper() and previous.endswith((".", "!", "?")))
-    return ~goes_on
+        is_fresh[row] = previous[:1].isupper() and previous.endswith((".", "!", "?"))
+    return is_fresh
 
 
 def _plant_small_starts(text: CleanText) -> Iterator[Mistake]:
