@@ -8,6 +8,9 @@ from ngram_lsp.autofix import apply, certain_fixes
 from ngram_lsp.document import Document
 from ngram_lsp.workspace import Workspace
 
+pytestmark = pytest.mark.usefixtures("use_small_model")
+
+
 TERMS = '[terms]\nwhitelist = "allowlist"\n"in order to" = "to"\nsimply = ""\nfoo = "recieve"\n'
 
 

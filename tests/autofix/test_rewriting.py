@@ -5,6 +5,8 @@ import pytest
 from ngram_lsp.autofix import rewrite
 from ngram_lsp.errors import UserError
 
+pytestmark = pytest.mark.usefixtures("use_small_model")
+
 
 @pytest.fixture
 def file(tmp_path):

@@ -13,6 +13,9 @@ from tests.cli.checking import CLEAN, TYPO, check, found, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
+pytestmark = pytest.mark.usefixtures("use_small_model")
+
+
 OLD = "Keep them seperate.\n\nIt was late.\n"
 
 

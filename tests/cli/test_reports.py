@@ -21,6 +21,9 @@ from ngram_lsp.issue import Fix
 from ngram_lsp.preferences import Code
 from ngram_lsp.workspace import Workspace
 
+pytestmark = pytest.mark.usefixtures("use_small_model")
+
+
 NASTY = '100% <script>"x"</script> [a](1) {0}\n::error::\x1b[2J'
 
 

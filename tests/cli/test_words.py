@@ -3,6 +3,8 @@ from click.testing import CliRunner
 
 from ngram_lsp.cli import main
 
+pytestmark = pytest.mark.usefixtures("use_small_model")
+
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
