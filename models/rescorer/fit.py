@@ -29,7 +29,8 @@ from ngram_lsp.rescoring.runner import Runner
 from ngram_lsp.text.block import Cursor
 from ngram_lsp.text.tokens import is_word
 
-CODES: tuple[Code, ...] = ("misspelling", "confused-word", "grammar", "improbable-phrase")
+# Not misspellings: to the model, a rare name and a typo are alike.
+CODES: tuple[Code, ...] = ("confused-word", "grammar", "improbable-phrase")
 _UNCHANGED = EditWeights(log_odds=1.0, gain=0.0, bias=0.0)
 _PULL = 2.0  # of each code's weights towards the mean of all, as some codes have few examples
 _UNLABELLED = 0.2  # mistakes that edited text has of its own, for each one planted

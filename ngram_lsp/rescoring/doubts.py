@@ -40,7 +40,6 @@ def doubts(
     """Wherever an edit with one of the codes has the odds that `least` gives for it."""
     at, apostrophe = candidates["position"], draft.apostrophe
     is_open = per_candidate(candidates, codes.__contains__) & ~is_independent(candidates)
-    is_open &= ~candidates["is_well_known_typo"]
     is_likely = odds > per_candidate(candidates, lambda code: least.get(code, 1))
     is_doubted = best_at_each(at, odds * (is_open & is_likely), len(draft.ids))[at] > 0
     rows = np.flatnonzero(is_open & is_doubted)

@@ -34,7 +34,7 @@ def gguf(tmp_path):
 def test_a_command_says_so_once_and_gives_what_the_ngrams_give(
     cli, name_rescorer, library, gguf, source, reason, command
 ):
-    text = TEXT + "much for the lettxr."
+    text = TEXT + "much. It is better then the old one."
     alone = cli(*command, input=text)
     library(source)
     name_rescorer(gguf)
@@ -59,7 +59,7 @@ def test_the_server_says_so_once_and_carries_on(launch, name_rescorer, library, 
     editor = launch().initialize()
     text = editor.open(TEXT)
     assert text.words()[0] == "much"
-    text.type("much for the lettxr ")
+    text.type("much. It is better then the old one ")
     assert text.words() and text.underlined()[0] == "recieve"
     (message,) = editor.messages()
     assert "The n-grams carry on" in message
