@@ -20,10 +20,10 @@ _SILENT_SECONDS = 90  # after which a process counts as hung
 
 
 class ModelProcess:
-    def __init__(self, path: Path, threads: int) -> None:
+    def __init__(self, path: Path, threads: int, niceness: int = 0) -> None:
         worker = sys.executable, "-P", "-m", "ngram_lsp.rescoring.worker"
         self._process = Popen(
-            [*worker, path.absolute(), str(threads)],
+            [*worker, path.absolute(), str(threads), str(niceness)],
             stdin=PIPE,
             stdout=PIPE,
             stderr=DEVNULL,  # it may quote the writer
@@ -57,8 +57,8 @@ class ModelProcess:
 class Pool:
     """Runs jobs in the order given. Unlike an executor's, its threads do not hold up an exit."""
 
-    def __init__(self, path: Path, processes: int, threads: int) -> None:
-        self._start, self._size = partial(ModelProcess, path, threads), processes
+    def __init__(self, path: Path, processes: int, threads: int, niceness: int = 0) -> None:
+        self._start, self._size = partial(ModelProcess, path, threads, niceness), processes
         self._processes: list[ModelProcess] = []
         self._jobs: SimpleQueue[tuple[Callable[[ModelProcess], Any], Future[Any]] | None] = (
             SimpleQueue()

@@ -16,6 +16,7 @@ T = TypeVar("T")
 # Threads of llama.cpp spin while they wait for each other, so no process gets every core.
 _THREADS = max(CORES // 2, 1)
 CHECKING_PROCESSES = min(CORES, 2)
+_CHECKING_NICENESS = 10  # a check gives way to typing
 
 
 class Runner:
@@ -24,7 +25,7 @@ class Runner:
     def __init__(self, path: Path, report: Callable[[str], None]) -> None:
         self._path, self._report = path, report
         self.for_completion = Pool(path, 1, _THREADS)
-        self.for_checking = Pool(path, CHECKING_PROCESSES, _THREADS)
+        self.for_checking = Pool(path, CHECKING_PROCESSES, _THREADS, _CHECKING_NICENESS)
         self._closers = [
             weakref.finalize(self, pool.close) for pool in (self.for_completion, self.for_checking)
         ]

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from ngram_lsp.rescoring.causal_model import CausalModel
 
 
-def serve(path: str, threads: int) -> None:
+def serve(path: str, threads: int, niceness: int = 0) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     with os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)  # whatever the library prints is no reply
@@ -39,4 +41,4 @@ def _load(path: str, threads: int) -> "CausalModel":
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1], int(sys.argv[2]))
+    serve(sys.argv[1], *map(int, sys.argv[2:]))
