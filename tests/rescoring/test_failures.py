@@ -85,6 +85,16 @@ def test_a_keystroke_ends_the_wait(launch, name_rescorer, library, gguf):
     assert editor.result(request)["items"][0]["label"] == "much"
 
 
+def test_a_long_check_shows_progress_and_menus_go_on(launch, name_rescorer, library, gguf):
+    library(STALLING)
+    name_rescorer(gguf, wait=0)
+    editor = launch().initialize()
+    text = editor.open("It is better then the old one. Thank you very ")
+    text.start("diagnostic")
+    assert editor.hear("$/progress")["value"]["title"] == "Rescoring"
+    assert text.words()[0] == "much"
+
+
 def test_neither_a_project_nor_an_editor_can_name_one(launch, use_small_model, gguf, tmp_path):
     (tmp_path / ".ngram-lsp.toml").write_text(f"rescorer = '{gguf.name}'")
     editor = launch()
