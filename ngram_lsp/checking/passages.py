@@ -54,9 +54,9 @@ class Spelling(NamedTuple):
             if bare != key:
                 for form in stem, bare:
                     flags[i] |= lexicon.flags[models.base.vocabulary.id(form)] & (LISTED | NAME)
-            if models.extras:
+            if models.user_models:
                 known = {models.id(key), models.id(stem)} - {UNKNOWN_ID}
-                is_habit[i] = sum(models.extra_counts[word] for word in known) >= _HABIT
+                is_habit[i] = sum(models.user_counts[word] for word in known) >= _HABIT
             is_typo[i], zipf[i] = speller.is_well_known_typo(key), speller.zipf(stem)
             derivation[i] = speller.letters.derivation(key, speller.used_words)
         letters[doubtful], worst_letter[doubtful] = speller.letters.log10(

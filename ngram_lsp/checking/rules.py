@@ -84,9 +84,11 @@ def _highlights(draft: Draft, probability: float, eligible: Bools) -> Iterator[F
     models = draft.models
     ids = models.to_base(draft.ids)
     log10 = models.base.table.score(ids).log10
-    for extra in models.extras:
-        own = extra.to_own(draft.ids)
-        np.maximum(log10, extra.model.table.score(own).log10, out=log10, where=own != UNKNOWN_ID)
+    for user_model in models.user_models:
+        own = user_model.to_own(draft.ids)
+        np.maximum(
+            log10, user_model.model.table.score(own).log10, out=log10, where=own != UNKNOWN_ID
+        )
     is_low = (log10 < math.log10(probability)) & models.lexicon.has(WORD)[ids] & eligible
     for first, stop in np.flatnonzero(np.diff(is_low, prepend=False)).reshape(-1, 2).tolist():
         rarity = in_figures(-float(log10[first:stop].min()))

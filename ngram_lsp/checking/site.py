@@ -60,6 +60,10 @@ class Site:
         elif len(uses := np.flatnonzero(draft.ids == word)):
             form = min(map(draft.written, uses[:9]), key=shape_of)
         else:
-            extras = ((extra, int(extra.own_ids[word])) for extra in models.extras)
-            form = next(e.lexicon.usual_form(own) for e, own in extras if e.shared_ids[own] == word)
+            user_models = (
+                (user_model, int(user_model.own_ids[word])) for user_model in models.user_models
+            )
+            form = next(
+                e.lexicon.usual_form(own) for e, own in user_models if e.shared_ids[own] == word
+            )
         return form.replace("'", self.apostrophe)

@@ -21,9 +21,9 @@ class Usage:
 
     def of_words(self, words: Ints) -> Ints:
         models, uses = self.draft.models, self.in_draft(words)
-        if models.extras:
+        if models.user_models:
             is_learned = (words > UNKNOWN_ID) & (words < models.size)
-            uses += models.extra_counts.take(words, mode="clip") * is_learned
+            uses += models.user_counts.take(words, mode="clip") * is_learned
         return uses
 
     def of_stems(self, words: Ints) -> Ints:
@@ -41,10 +41,13 @@ class Usage:
         wanted, places = np.unique(_pairs(firsts[asked], seconds[asked]), return_inverse=True)
         written = self._written_pairs
         uses[asked] = (written.searchsorted(wanted, "right") - written.searchsorted(wanted))[places]
-        for extra in self.draft.models.extras:
-            if extra.model.table.order > 1:
-                first, second = extra.to_own(wanted >> 32), extra.to_own(wanted & 0xFFFFFFFF)
-                is_held = extra.model.table.find(2, first, second) != ABSENT
+        for user_model in self.draft.models.user_models:
+            if user_model.model.table.order > 1:
+                first, second = (
+                    user_model.to_own(wanted >> 32),
+                    user_model.to_own(wanted & 0xFFFFFFFF),
+                )
+                is_held = user_model.model.table.find(2, first, second) != ABSENT
                 is_held &= (first != UNKNOWN_ID) & (second != UNKNOWN_ID)
                 is_learned[asked] |= is_held[places]
         return uses, is_learned

@@ -25,11 +25,11 @@ def capital_shares(models: Models) -> Floats:
     lexicon = models.lexicon
     shares = np.full(models.size + 1, 0.5, np.float32)
     np.divide(lexicon.capital_share, np.float32(255), out=shares[: models.base_size])
-    for extra in models.extras:
-        words, uses = extra.shared_ids, extra.lexicon.counts
+    for user_model in models.user_models:
+        words, uses = user_model.shared_ids, user_model.lexicon.counts
         known = np.minimum(lexicon.counts.take(words, mode="clip"), _BASE_USES)
         known = known * (words < models.base_size) + 0.01
-        capitals = shares[words] * known + uses * (extra.lexicon.capital_share / 255)
+        capitals = shares[words] * known + uses * (user_model.lexicon.capital_share / 255)
         shares[words] = capitals / (known + uses)
     return shares
 
@@ -115,10 +115,10 @@ class Casing:
             # One use in capitals throughout may be a heading's.
             elif len(shapes) > 1 or word >= models.base_size:
                 return draft.word(word).upper() if shape == Shape.UPPER else self._titled(word)
-        for extra in models.extras:
-            own = extra.own_ids[min(word, models.size)]
-            if extra.lexicon.capital_share[own] > 127:
-                return extra.lexicon.capitalised(own)
+        for user_model in models.user_models:
+            own = user_model.own_ids[min(word, models.size)]
+            if user_model.lexicon.capital_share[own] > 127:
+                return user_model.lexicon.capitalised(own)
         return models.lexicon.capitalised(word) if word < models.base_size else self._titled(word)
 
     def _titled(self, word: int) -> str:

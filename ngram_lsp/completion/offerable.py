@@ -23,12 +23,12 @@ class Standing:
     def __init__(self, models: Models) -> None:
         self._models = models
         lexicon = models.lexicon
-        is_extra_word = np.fromiter(map(is_word, models.extra_words), bool)
-        self.non_words = np.flatnonzero(~np.concatenate([lexicon.has(WORD), is_extra_word]))
+        is_user_word = np.fromiter(map(is_word, models.user_words), bool)
+        self.non_words = np.flatnonzero(~np.concatenate([lexicon.has(WORD), is_user_word]))
         self.typos = np.flatnonzero(lexicon.has(TYPO))
         self.offensive = np.flatnonzero(lexicon.has(OFFENSIVE))
-        self.extra_breaches = {
-            dialect: np.count_nonzero(models.extra_counts[lexicon.respellings(dialect)[0]])
+        self.user_breaches = {
+            dialect: np.count_nonzero(models.user_counts[lexicon.respellings(dialect)[0]])
             for dialect in DIALECTS
         }
         self.common_respellings = cache(self._common_respellings)
@@ -83,7 +83,7 @@ class Offerable:
         wrong, right = self._respellings()
         np.add.at(offered, right, offered[wrong])
         offered[wrong] = 0
-        unused = self._uses(offensive) + self._draft.models.extra_counts[offensive] == 0
+        unused = self._uses(offensive) + self._draft.models.user_counts[offensive] == 0
         offered[offensive[unused]] = 0
         offered[self._standing.non_words] = 0
         for unwanted in self._preferences.blocked, ruled_out:
@@ -98,7 +98,7 @@ class Offerable:
         ):
             return False
         uses = self._uses(np.array([word]))[0]
-        uses += models.extra_counts[word] if word < models.size else 0
+        uses += models.user_counts[word] if word < models.size else 0
         is_short_name = not form.islower() and len(form) <= _LONG_WORD
         if uses > 1 or is_short_name or word in self._accepted:
             return False
@@ -110,10 +110,10 @@ class Offerable:
             wrong, right = models.lexicon.respellings(dialect)
             kept = ~np.isin(wrong, self._accepted)
             return wrong[kept], right[kept]
-        # The dialects that the draft breaks least, or failing that the extras.
+        # The dialects that the draft breaks least, or failing that the user models.
         breaches = {
             each: (np.count_nonzero(self._uses(models.lexicon.respellings(each)[0]) > 0), in_extras)
-            for each, in_extras in self._standing.extra_breaches.items()
+            for each, in_extras in self._standing.user_breaches.items()
         }
         likeliest = tuple(each for each in DIALECTS if breaches[each] == min(breaches.values()))
         wrong, right = self._standing.common_respellings(likeliest)

@@ -152,9 +152,9 @@ def _log10_of_sequel(models: Models, before: Ints, words: Ints, after: Ints) -> 
         return log10[:, gap + 1 :].sum(axis=1), is_seen.all(axis=1)
 
     best, _ = scored(models.base.table, models.to_base(rows))
-    for extra in models.extras:
+    for user_model in models.user_models:
         # A small model's guesses would drown the base's knowledge: only what it has seen counts.
-        log10, is_seen = scored(extra.model.table, extra.to_own(rows))
+        log10, is_seen = scored(user_model.model.table, user_model.to_own(rows))
         np.maximum(best, log10, out=best, where=is_seen)
     return best
 

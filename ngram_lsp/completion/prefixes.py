@@ -21,7 +21,7 @@ class Prefixes:
         # Sorted words, the first that counts, and their ids.
         self._lists: list[tuple[list[str], int, Sequence[int]]] = [
             (models.base.vocabulary.words, len(RESERVED), range(models.base_size)),
-            (models.extra_words, 0, range(models.base_size, models.size)),
+            (models.user_words, 0, range(models.base_size, models.size)),
             ([draft.new_words[i] for i in order], 0, [models.size + i for i in order]),
         ]
 

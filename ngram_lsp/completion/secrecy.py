@@ -25,11 +25,13 @@ class Secrecy:
         draft, models = self._draft, self._draft.models
         if word < models.base_size:
             return False
-        learned = int(models.extra_counts[word]) if word < models.size else 0
+        learned = int(models.user_counts[word]) if word < models.size else 0
         if looks_random(form) or (learned == 1 and not uses_in_draft):
             return True
         key, suspects = draft.word(word), self._suspects
-        announced = sum(_times_announced(extra.model, key) for extra in models.extras)
+        announced = sum(
+            _times_announced(user_model.model, key) for user_model in models.user_models
+        )
         return suspects.include(key, learned + uses_in_draft, announced)
 
     @cached_property

@@ -84,7 +84,7 @@ class Draft:
             self._drop_unused_words()
 
     def under(self, models: Models) -> "Draft":
-        """The same text with other models. If only the extras differ, it is not read again."""
+        """The same text with other models. If only the user models differ, it is not read again."""
         if models.base is not self.models.base:
             return Draft(models, self.paragraphs)
         draft = Draft(models)

@@ -60,6 +60,6 @@ def log_odds_by_word(models: Models) -> Floats:
     native, words = np.flatnonzero(known < 0), models.base.vocabulary.words
     lengths = np.array([len(words[word]) for word in native.tolist()], np.int32)
     known[native] *= np.minimum(lengths / np.where(known[native] == _LISTED[-1], 3, 5), 1)
-    if models.extras:
-        log_odds[:-1][(models.extra_counts > 1) & (log_odds[:-1] > 0)] = 0
+    if models.user_models:
+        log_odds[:-1][(models.user_counts > 1) & (log_odds[:-1] > 0)] = 0
     return log_odds

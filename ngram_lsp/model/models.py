@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ngram_lsp.model.spelling.speller import Speller
 
 
-class Extra(NamedTuple):
+class UserModel(NamedTuple):
     """A personal or shared model, which has a vocabulary of its own."""
 
     model: Model
@@ -33,49 +33,49 @@ class Extra(NamedTuple):
 
 
 class Models:
-    """Words keep their ids in the base model; those that only extras know follow, sorted."""
+    """Words keep their ids in the base model; those that only user models know follow, sorted."""
 
-    def __init__(self, base: Model, extras: Sequence[Model] = ()) -> None:
+    def __init__(self, base: Model, user_models: Sequence[Model] = ()) -> None:
         self.base = base
         self.lexicon = Lexicon(base)
         self.base_size = len(base.vocabulary)
-        in_base = [base.vocabulary.ids(extra.vocabulary.words) for extra in extras]
+        in_base = [base.vocabulary.ids(user_model.vocabulary.words) for user_model in user_models]
         lacking = [np.flatnonzero(ids == UNKNOWN_ID)[1:].tolist() for ids in in_base]
-        self.extra_words: list[str] = sorted(
+        self.user_words: list[str] = sorted(
             {
-                extra.vocabulary.words[i]
-                for extra, own in zip(extras, lacking, strict=True)
+                user_model.vocabulary.words[i]
+                for user_model, own in zip(user_models, lacking, strict=True)
                 for i in own
             }.difference(RESERVED)
         )
-        self.size = self.base_size + len(self.extra_words)
-        self._extra_ids = {word: i for i, word in enumerate(self.extra_words, self.base_size)}
-        self.extras: list[Extra] = []
-        for extra, shared_ids, own in zip(extras, in_base, lacking, strict=True):
-            shared_ids[own] = [self._extra_ids[extra.vocabulary.words[i]] for i in own]
+        self.size = self.base_size + len(self.user_words)
+        self._user_ids = {word: i for i, word in enumerate(self.user_words, self.base_size)}
+        self.user_models: list[UserModel] = []
+        for user_model, shared_ids, own in zip(user_models, in_base, lacking, strict=True):
+            shared_ids[own] = [self._user_ids[user_model.vocabulary.words[i]] for i in own]
             own_ids = np.full(self.size + 1, UNKNOWN_ID, np.int32)
             own_ids[shared_ids] = np.arange(len(shared_ids))
-            self.extras.append(Extra(extra, Lexicon(extra), shared_ids, own_ids))
+            self.user_models.append(UserModel(user_model, Lexicon(user_model), shared_ids, own_ids))
         self.id = lru_cache(maxsize=4096)(self._id)
 
     def _id(self, key: str) -> int:
         """A word's number, or `UNKNOWN_ID`."""
-        return self._extra_ids.get(key) or self.base.vocabulary.id(key)
+        return self._user_ids.get(key) or self.base.vocabulary.id(key)
 
     def word(self, word: int) -> str:
         if word < self.base_size:
             return self.base.vocabulary.words[word]
-        return self.extra_words[word - self.base_size]
+        return self.user_words[word - self.base_size]
 
     def to_base(self, ids: Ints) -> Ints:
         return np.where(ids < self.base_size, ids, UNKNOWN_ID)
 
     @cached_property
-    def extra_counts(self) -> Ints:
-        """How often the extras' text used each word."""
+    def user_counts(self) -> Ints:
+        """How often the user models' text used each word."""
         counts = np.zeros(self.size, np.int32)
-        for extra in self.extras:
-            counts[extra.shared_ids] += extra.lexicon.counts.astype(np.int32)
+        for user_model in self.user_models:
+            counts[user_model.shared_ids] += user_model.lexicon.counts.astype(np.int32)
         return counts
 
     @cached_property

@@ -8,7 +8,7 @@ import numpy as np
 from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.model.genres import Genre, genres_of
-from ngram_lsp.model.models import Extra, Models
+from ngram_lsp.model.models import Models, UserModel
 from ngram_lsp.prediction.followers import Followers, in_table
 from ngram_lsp.prediction.sparse_rows import Entries, SparseRows
 from ngram_lsp.prediction.word_rates import WordRates, rates_of, sums
@@ -27,7 +27,7 @@ def fit(rates: Floats, base_rates: Floats) -> Floats:
 
 
 class _Source:
-    def __init__(self, model: Extra, genre: Genre) -> None:
+    def __init__(self, model: UserModel, genre: Genre) -> None:
         self.model, self.table = model, genre.table
         self.tokens = int(genre.counts.sum())
         self.rates = rates_of(genre.counts.astype(np.float32))  # by its model's own ids
@@ -40,7 +40,9 @@ class _Source:
 class UserTexts:
     def __init__(self, models: Models, base: WordRates) -> None:
         self._base = base
-        self.sources = [_Source(each, g) for each in models.extras for g in genres_of(each.model)]
+        self.sources = [
+            _Source(each, g) for each in models.user_models for g in genres_of(each.model)
+        ]
         self._weighed = lru_cache(maxsize=4)(lambda weights: UserText(self.sources, weights, base))
 
     def suiting(self, ids: Ints) -> "UserText":

@@ -73,7 +73,7 @@ class Forecaster:
     def _answer(self, models: Models, context: str, model: ModelProcess) -> _Answer:
         known, is_spaced = self._pieces.setdefault(models, {}), context.endswith(" ")
         if is_spaced not in known:
-            words = models.base.vocabulary.words + models.extra_words
+            words = models.base.vocabulary.words + models.user_words
             known[is_spaced] = WordPieces(model.call("pieces"), is_spaced, words)
         # To the model, a space is the start of the next token.
         pieces, space = known[is_spaced], " " if is_spaced else ""

@@ -133,7 +133,7 @@ class MixtureScorer(Scorer):
         return self._predictor.next(History.of_ids(history, [0]), self._models.size).distribution
 
     def words(self) -> list[str]:
-        return self.model.vocabulary.words + self._models.extra_words
+        return self.model.vocabulary.words + self._models.user_words
 
     def _look_up(self, forms: list[str], keys: list[str]) -> Ints:
         return np.fromiter(map(self._models.id, keys), np.int32, len(keys))

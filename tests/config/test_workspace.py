@@ -51,18 +51,18 @@ def test_a_shared_model_is_blended_in_and_followed(workspace, project):
     for word in "zorvane", "aldmerian":
         (project / "ours.arpa").write_text(ARPA.format(word))
         workspace.refresh()
-        assert workspace.engine(project / "a.md").models.extra_words == [word]
-    assert not workspace.engine().models.extras
+        assert workspace.engine(project / "a.md").models.user_words == [word]
+    assert not workspace.engine().models.user_models
 
 
 def test_retraining_and_forgetting_are_picked_up(workspace, cli):
-    assert not workspace.engine().models.extras
+    assert not workspace.engine().models.user_models
     assert cli("train", "-", input="We sailed to Zorvane at dawn. " * 6).returncode == 0
     assert workspace.refresh()
-    assert workspace.engine().models.extra_words == ["zorvane"]
+    assert workspace.engine().models.user_words == ["zorvane"]
     assert cli("forget", "--yes").returncode == 0
     assert workspace.refresh()
-    assert not workspace.engine().models.extras
+    assert not workspace.engine().models.user_models
 
 
 def test_damaged_extras_leave_the_bundled_model_working(workspace, project, problems):

@@ -80,7 +80,9 @@ def stem_uses(view: InDocument) -> Array:
 @OF_DOCUMENT.add()
 def typed_over_expected(view: InDocument) -> Array:
     draft = view.usage.draft
-    tokens = len(draft.ids) + sum(extra.lexicon.total for extra in draft.models.extras)
+    tokens = len(draft.ids) + sum(
+        user_model.lexicon.total for user_model in draft.models.user_models
+    )
     return _over_expected(view, view.typed, view.typed_uses, tokens)
 
 
