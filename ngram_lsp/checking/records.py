@@ -5,8 +5,8 @@ import numpy as np
 from ngram_lsp.arrays import Array
 from ngram_lsp.checking.edits import Edits
 from ngram_lsp.checking.features import OF_DOCUMENT, OF_EDIT, OF_PASSAGE
-from ngram_lsp.checking.features.document import InDocument
 from ngram_lsp.checking.features.in_passage import InPassage
+from ngram_lsp.checking.features.own_text import InDocument
 from ngram_lsp.checking.passages import Passages
 from ngram_lsp.checking.usage import Usage
 from ngram_lsp.model.spelling.candidate_table import NO_WORD

@@ -11,8 +11,8 @@ from ngram_lsp.arrays import Array, Floats
 from ngram_lsp.checking.edits import Edits
 
 if TYPE_CHECKING:
-    from ngram_lsp.checking.features.document import InDocument
     from ngram_lsp.checking.features.in_passage import InPassage
+    from ngram_lsp.checking.features.own_text import InDocument
 
 View = TypeVar("View")
 Feature = Callable[..., Array]
