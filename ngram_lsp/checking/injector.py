@@ -45,6 +45,7 @@ class Confusions:
 class CleanText(Passages):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, np.arange(len(draft.ids)), draft.ids, draft.bounds, frozenset())
+        self.alphabet = sorted(self.models.speller.alphabet) or ["e"]
         self.rng = np.random.default_rng(0)
         self._tokens_by_word = np.argsort(self.ids, kind="stable")
         self._bounds_by_word = bounds_of(np.bincount(self.ids, minlength=self.models.base_size))

@@ -13,7 +13,6 @@ from ngram_lsp.checking.candidates import bigram_gain
 from ngram_lsp.checking.edits import Edits
 from ngram_lsp.checking.features.in_passage import Windows
 from ngram_lsp.model.adamw import Batch, fit_network
-from ngram_lsp.model.lexicon import LISTED, NAME
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import speller
 from ngram_lsp.model.spelling.candidate_table import NO_WORD, CandidateTable
@@ -39,7 +38,7 @@ def learn_confusions(
     typed, rows = table.pairs()
     guess = speller.channel_log10(table.log10(rows), table.traits)
     lexicon = models.lexicon
-    is_real = lexicon.has(LISTED) & ~lexicon.has(NAME)
+    is_real = lexicon.is_ordinary()
     pairs = np.flatnonzero(is_real[typed] & (table.second == NO_WORD))
     # Word ids do not tell a slip from a name, so words that are mostly names are not counted.
     is_plain = is_real & (lexicon.capital_share < 128)

@@ -5,7 +5,7 @@ import numpy as np
 from ngram_lsp.arrays import Bools, Floats, Ints
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model.draft import Draft
-from ngram_lsp.model.lexicon import LISTED, NAME, WORD, Shape
+from ngram_lsp.model.lexicon import WORD, Shape
 from ngram_lsp.model.models import Models
 from ngram_lsp.text.tokens import is_word
 
@@ -54,7 +54,7 @@ def log_odds_by_word(models: Models) -> Floats:
     log_odds = np.full(models.size + 1, _UNLISTED, np.float32)
     known = log_odds[: models.base_size]
     band = sum(lexicon.counts > rate * lexicon.total for rate in _RATES)
-    np.copyto(known, _LISTED.take(band), where=lexicon.has(LISTED) & ~lexicon.has(NAME))
+    np.copyto(known, _LISTED.take(band), where=lexicon.is_ordinary())
     known[~lexicon.has(WORD)] = 0
     # Languages share short words by accident.
     native, words = np.flatnonzero(known < 0), models.base.vocabulary.words

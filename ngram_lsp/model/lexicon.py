@@ -59,6 +59,10 @@ class Lexicon:
     def has(self, flag: int) -> Bools:
         return (self.flags & flag).astype(bool)
 
+    def is_ordinary(self) -> Bools:
+        """Listed, and with no need of a capital."""
+        return self.has(LISTED) & ~self.has(NAME)
+
     def capitalised(self, word: int) -> str:
         """How a word is written when it has capitals: London, NASA, GitHub."""
         key, shape = self._words[word], self.capital_shape[word]

@@ -10,9 +10,10 @@ from ngram_lsp.checking.edits import EditKind, Edits
 from ngram_lsp.checking.injector import CleanText, Confusions, Mistake
 from ngram_lsp.checking.passages import Passages
 from ngram_lsp.markers import UNKNOWN_ID
-from ngram_lsp.model.lexicon import LISTED, NAME
 from ngram_lsp.model.spelling import speller
 from ngram_lsp.model.spelling.candidate_table import NO_WORD, CandidateTable
+
+SLIP = '{typed} may be a slip for "{fix}"'
 
 _ATTESTED_SHARE = 0.55  # of misspellings: taken from the language's list, where it has the word
 _SECOND_SLIP_SHARE = 0.15
@@ -58,8 +59,8 @@ def risk(text: CleanText) -> Floats:
 
 def _plant_non_words(text: CleanText) -> Iterator[Mistake]:
     models, rng = text.models, text.rng
-    errors, letters = models.speller.errors, sorted(models.speller.alphabet) or ["e"]
-    is_word = models.lexicon.has(LISTED) & ~models.lexicon.has(NAME)
+    errors, letters = models.speller.errors, text.alphabet
+    is_word = models.lexicon.is_ordinary()
     attested = defaultdict(list)
     if (forms := models.speller.arrays.get("typos.forms")) is not None:
         for line in unpack_strings(forms):
@@ -92,7 +93,7 @@ def _with_repeats(text: CleanText, mistake: Mistake) -> list[Mistake]:
 def _plant_real_words(text: CleanText) -> Iterator[Mistake]:
     near, lexicon = text.models.speller, text.models.lexicon
     typed, rows = near.table.pairs()
-    rows = rows[(lexicon.has(LISTED) & ~lexicon.has(NAME))[typed] & (near.table.second == NO_WORD)]
+    rows = rows[lexicon.is_ordinary()[typed] & (near.table.second == NO_WORD)]
     typed, meant, traits = typed[rows], near.table.first[rows], near.table.traits[rows]
     log10 = speller.channel_log10(near.table.log10(rows), traits)
     rates = near.log10_counts - np.log10(lexicon.total)
@@ -109,7 +110,7 @@ def _plant_real_words(text: CleanText) -> Iterator[Mistake]:
 
 def _plant_gibberish(text: CleanText) -> Iterator[Mistake]:
     """As when the hands are on the wrong keys."""
-    letters = sorted(text.models.speller.alphabet) or ["e"]
+    letters = text.alphabet
     for token in text.places(0.02, text.is_plain & (text.spelling.length > 3)):
         meant = text.key(token)
         typed = "".join(text.pick(letters if text.rng.random() < 0.7 else meant) for _ in meant)
@@ -118,7 +119,7 @@ def _plant_gibberish(text: CleanText) -> Iterator[Mistake]:
 
 
 def _plant_in_own_words(text: CleanText) -> Iterator[Mistake]:
-    errors, letters = text.models.speller.errors, sorted(text.models.speller.alphabet) or ["e"]
+    errors, letters = text.models.speller.errors, text.alphabet
     is_own = text.is_word & (text.ids == UNKNOWN_ID) & (text.spelling.length > 3)
     for token in text.places(0.03, is_own & (np.bincount(text.key_index)[text.key_index] > 3)):
         typed = errors.mistype(text.key(token), letters, _TEMPER, text.rng)
@@ -131,7 +132,7 @@ REPLACE = EditKind(
     "confused-word",
     propose=lambda text: near_words(text, adds=1),
     plant=lambda text: (*_plant_non_words(text), *_plant_real_words(text)),
-    reason='{typed} may be a slip for "{fix}"',
+    reason=SLIP,
     least_odds=-2.3,
 )
 UNKNOWN_WORD = EditKind(

@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from ngram_lsp.arrays import Bools, Ints, after
-from ngram_lsp.checking.candidates.misspellings import near_words, risk
+from ngram_lsp.checking.candidates.misspellings import SLIP, near_words, risk
 from ngram_lsp.checking.edits import EditKind, Edits
 from ngram_lsp.checking.injector import CleanText, Mistake
 from ngram_lsp.checking.passages import Passages
 from ngram_lsp.checking.site import Site
-from ngram_lsp.model.lexicon import LISTED, NAME, Shape, shape_of
+from ngram_lsp.model.lexicon import Shape, shape_of
 from ngram_lsp.model.spelling.candidate_table import NO_WORD, CandidateTable
 from ngram_lsp.model.spelling.index import sound_of
 from ngram_lsp.model.spelling.speller import APOSTROPHE, SPACE_LOG10
@@ -83,7 +83,7 @@ def _halves(text: CleanText) -> tuple[Ints, Bools]:
     affixes = speller.letters.prefixes.keys() | speller.letters.suffixes.keys()
     rates = speller.log10_counts - np.log10(lexicon.total)
     is_whole = np.array([len(word) > 2 and word not in affixes for word in words])
-    is_whole = is_whole & lexicon.has(LISTED) & ~lexicon.has(NAME) & (rates > -6) | (rates > -3.3)
+    is_whole = is_whole & lexicon.is_ordinary() & (rates > -6) | (rates > -3.3)
     return halves[text.ids], is_whole[halves[text.ids]].all(axis=1)
 
 
@@ -135,26 +135,25 @@ def _plant_runs(text: CleanText) -> Iterator[Mistake]:
         yield Mistake(token, count, "".join(keys), (keys[0], keys[-1]))
 
 
-_SLIP = '{typed} may be a slip for "{fix}"'
 KINDS = (
     EditKind(
         "split",
         "confused-word",
         lambda text: near_words(text, adds=2),
         _plant_joins,
-        _SLIP,
+        SLIP,
         _split_words,
         least_odds=-3.0,
     ),
-    EditKind("merge", "confused-word", _merges, _plant_spaces, _SLIP, removes=2, least_odds=-3.0),
+    EditKind("merge", "confused-word", _merges, _plant_spaces, SLIP, removes=2, least_odds=-3.0),
     EditKind(
         "respace",
         "confused-word",
         lambda text: [_rejoined(text, adds=2)],
         _plant_moved_spaces,
-        _SLIP,
+        SLIP,
         removes=2,
         least_odds=-3.5,
     ),
-    EditKind("segment", "misspelling", _runs, _plant_runs, _SLIP, _run_of_words),
+    EditKind("segment", "misspelling", _runs, _plant_runs, SLIP, _run_of_words),
 )

@@ -10,7 +10,7 @@ from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.options import NgramOptions, Progress
 from ngram_lsp.markers import RESERVED
 from ngram_lsp.model.language import Language
-from ngram_lsp.model.lexicon import LISTED, NAME, WORD
+from ngram_lsp.model.lexicon import LISTED, WORD
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.spelling import letters, speller
 from ngram_lsp.model.spelling.candidate_table import NO_WORD, Candidate, CandidateTable
@@ -66,7 +66,7 @@ def learn_letters(models: Models) -> dict[str, Array]:
     table = estimate(stream, len(alphabet) + len(RESERVED), NgramOptions(4, prune=(0, 1, 2, 4)))
     arrays = table.to_arrays() | {"letters": alphabet}
 
-    stems = {words[i] for i in np.flatnonzero(lexicon.has(LISTED) & ~lexicon.has(NAME))}
+    stems = {words[i] for i in np.flatnonzero(lexicon.is_ordinary())}
     prefixes: Counter[str] = Counter()
     suffixes: Counter[str] = Counter()
     for word in sorted(stems):
