@@ -1,9 +1,9 @@
 """A model: a vocabulary, its word n-grams, and whatever other tables were stored with them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ngram_lsp.arrays import Array, pack_strings, unpack_strings
 from ngram_lsp.errors import UserError
@@ -11,6 +11,8 @@ from ngram_lsp.lm.file import Sections, Stream, damaged, fingerprint, read_secti
 from ngram_lsp.lm.table import BackoffTable
 from ngram_lsp.lm.vocabulary import Vocabulary
 from ngram_lsp.markers import RESERVED
+
+T = TypeVar("T")
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds `models` inside the package; a checkout, beside it.
@@ -27,9 +29,17 @@ class Model:
     table: BackoffTable
     meta: Mapping[str, Any] = field(default_factory=dict)
     sections: Sections = field(default_factory=dict)
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def section(self, name: str) -> Mapping[str, Array] | None:
         return self.sections.get(name)
+
+    def derived(self, make: Callable[["Model"], T]) -> T:
+        """What `make` works out from this model, which outlasts any that are used with it."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        made: T = self._derived[make]
+        return made
 
     def save(self, path: Path, mode: int | None = None) -> None:
         write_model(path, self.vocabulary, self.table.to_arrays(), self.meta, self.sections, mode)

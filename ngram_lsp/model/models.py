@@ -80,7 +80,7 @@ class Models:
 
     @cached_property
     def classes(self) -> ClassModel | None:
-        return ClassModel.of(self.base)
+        return self.base.derived(ClassModel.of)
 
     @cached_property
     def speller(self) -> "Speller":

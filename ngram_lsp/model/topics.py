@@ -4,7 +4,7 @@ import numpy as np
 
 from ngram_lsp.arrays import Floats, Ints
 from ngram_lsp.lm.model import Model
-from ngram_lsp.model.classes import single_out
+from ngram_lsp.model.classes import ClassModel, single_out
 
 SECTION = "topics"
 SCALE = 127  # of the stored vectors, which have length one
@@ -18,7 +18,9 @@ _RECENCY = np.append((np.arange(_LATEST) + 2.0) ** -0.8, 0).astype(np.float32)
 class TopicModel:
     """Stands in for a `FeedForwardLM`: its units are the classes. A model may have no vectors."""
 
-    def __init__(self, model: Model, class_of: Ints) -> None:
+    def __init__(self, model: Model) -> None:
+        classes = ClassModel.of(model)
+        class_of = classes.of_word if classes else np.zeros(len(model.vocabulary), np.int16)
         arrays = model.section(SECTION) or {
             "words": np.zeros(0, np.int32),
             "vectors": np.zeros((0, 1), np.int8),

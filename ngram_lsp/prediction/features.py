@@ -24,7 +24,7 @@ def context_features(context: Context, components: Mapping[str, Component]) -> F
         "class back-off": np.log(ratio.class_backoff + 1e-4),
         "likeliest unit": np.log((ratio.of_unit * rates.of_unit).max(axis=1)),
         **_fit("user", context, context.user.of_word if context.user.tokens else None),
-        **_fit("mail", context, rates.mail.unigrams if rates.mail else None),
+        **_fit("mail", context, rates.in_mail),
     }
     for place in Place.FIRST, Place.SECOND, Place.LATER:
         features[f"opens {place.name.lower()} paragraph"] = context.sentence_places == place

@@ -13,6 +13,7 @@ from ngram_lsp.model import topics, triggers
 from ngram_lsp.model.feedforward import FeedForwardLM
 from ngram_lsp.model.lexicon import WORD
 from ngram_lsp.model.models import Models
+from ngram_lsp.model.topics import TopicModel
 from ngram_lsp.prediction import correspondence
 
 _UNSEEN_COUNT = 0.1
@@ -30,17 +31,19 @@ class WordRates:
         self.triggers = triggers.Triggers(pairs) if pairs else None
         mail = models.base.section(correspondence.SECTION)
         self.mail = BackoffTable.from_arrays(mail) if mail else None
+        self.in_mail: Floats | None = None
+        if self.mail:  # past the base's words, its table has the tokens for places
+            self.in_mail = np.pad(self.mail.unigrams[: models.base_size], padding)
 
         self.classes = classes = models.classes
-        class_of = classes.of_word if classes else np.zeros(models.base_size, np.int16)
-        self.neural = FeedForwardLM.of(models.base) or topics.TopicModel(models.base, class_of)
+        self.neural = models.base.derived(FeedForwardLM.of) or models.base.derived(TopicModel)
         row_of, units = self.neural.row_of.astype(np.intp), self.neural.units.astype(np.intp)
         self.row_of = np.pad(row_of, padding, constant_values=row_of[UNKNOWN_ID])
         self.unit_of = units.take(self.row_of)
         self.unit_sizes = np.bincount(units)
         self.unit_starts = bounds_of(self.unit_sizes)[:-1]
         self.class_of_unit = np.zeros(len(self.unit_sizes), np.intp)
-        self.class_of_unit[self.unit_of[: models.base_size]] = class_of
+        self.class_of_unit[self.unit_of[: models.base_size]] = classes.of_word if classes else 0
 
         self.of_word = rates_of(np.pad(lexicon.counts.astype(np.float32) + _UNSEEN_COUNT, padding))
         self.of_row = sums(self.row_of, self.of_word)

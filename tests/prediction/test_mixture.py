@@ -113,3 +113,10 @@ def test_a_new_word_is_explained_but_a_number_is_not():
     draft = Draft(english(), ["Zorvane paid 1234 times."])
     assert completer(english()).explain(draft, 0, 0, Preferences()).ngram == ""
     assert completer(english()).explain(draft, 0, 15, Preferences()) is None
+
+
+def test_a_prediction_does_not_depend_on_how_new_words_are_numbered():
+    text, models = ["Dear Aldmere, we met Zorvane. Thank you very much."], Models(bundled())
+    edited = Draft(models, ["Quillet blorfs the snerk wugs, Vantrice."])
+    edited.splice(0, 1, text)
+    assert score(edited).log10 == pytest.approx(score(Draft(models, text)).log10, abs=1e-4)
