@@ -144,9 +144,13 @@ class LanguageServer:
         items = self._items("textDocument/inlineCompletion", None, context={"triggerKind": 2})
         return items[0]["insertText"] if items else None
 
+    def pull(self):
+        """All the findings, where a long document's first push has only those near the cursor."""
+        return self.request("textDocument/diagnostic", textDocument={"uri": self.uri})["items"]
+
     def diagnostics(self):
         if "diagnosticProvider" in self.capabilities:
-            return self.request("textDocument/diagnostic", textDocument={"uri": self.uri})["items"]
+            return self.pull()
         deadline = time.monotonic() + TIMEOUT_S
         while True:
             found = self.published.get(timeout=deadline - time.monotonic())

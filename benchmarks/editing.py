@@ -9,6 +9,8 @@ import itertools
 import json
 import random
 import re
+import shlex
+import signal
 import statistics
 import subprocess
 import sys
@@ -17,7 +19,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from clients import TIMEOUT_S, LanguageServer, position
+from clients import TIMEOUT_S, LanguageServer, position, scratch_env
 from scoreboard import timed
 
 TYPING = "The committee will look at the proposal again when it meets at the end of next month. "
@@ -78,6 +80,9 @@ class Editor(LanguageServer):
             time.sleep(interval)
         return times
 
+    def age(self):
+        return 1000 * (time.perf_counter() - self.started)
+
     def resident_mb(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
@@ -111,7 +116,7 @@ def editing(args, words):
             editor.open(text, "markdown")
             editor.place_caret()
             editor.ask_menu()
-            editor.first_completion = 1000 * (time.perf_counter() - editor.started)
+            editor.first_completion = editor.age()
             yield editor
         finally:
             editor.close()
@@ -139,6 +144,29 @@ def start(args):
     return {"imports": imports, "ratio_1000": small / imports, "ratio_100000": large / imports}
 
 
+def opening(args):
+    """In 100,000 words, from the server's start: the findings near the cursor, and then all."""
+
+    def moments():
+        with editing(args, 100_000) as editor:
+            editor.start("textDocument/diagnostic", textDocument={"uri": editor.uri})
+            editor.published.get(timeout=TIMEOUT_S)
+            near = editor.age()
+            editor.replies.get(timeout=TIMEOUT_S)
+            return editor.first_completion, near, editor.age(), editor.peak_memory_mb()
+
+    figures = map(statistics.median, zip(*(moments() for _ in range(5)), strict=True))
+    return dict(zip(("first_completion", "near", "all", "peak_mb"), figures, strict=True))
+
+
+def typing(args):
+    """Completion in 100,000 words that have been checked, as more of the same text is typed."""
+    with editing(args, 100_000) as editor:
+        editor.diagnostics()
+        letters = " ".join(prose(args, 101_000)[len(editor.text) :].split())[:1000]
+        return latency([editor.keystroke(letter, editor.ask_menu) for letter in letters])
+
+
 def checking(args):
     """Completion during the first check of 100,000 words, five times over."""
     times = []
@@ -150,13 +178,35 @@ def checking(args):
 
 
 def retraining(args):
-    """Completion in 100,000 words while a million are learned, and as the new model arrives."""
+    """Completion in 100,000 words while a million are learned."""
     with editing(args, 100_000) as editor:
         history = editor.root / "history.md"
         history.write_text(prose(args, 1_000_000), encoding="utf-8")
         arguments = [history.as_uri()]
         editor.start("workspace/executeCommand", command="ngram-lsp.retrain", arguments=arguments)
         return latency(editor.type_until_answered())
+
+
+def arrival(args):
+    """The keystroke that finds a new personal model of 250,000 words, five times over."""
+    with editing(args, 100_000) as editor:
+        editor.diagnostics()
+        history, times = editor.root / "history.md", []
+        for number, letter in enumerate("abcde"):
+            history.write_text(prose(args, 250_000 + 1000 * number), encoding="utf-8")
+            editor.process.send_signal(signal.SIGSTOP)  # or it would find the model while idle
+            train = [*shlex.split(args.command), "train", history]
+            subprocess.run(
+                train, env=scratch_env(editor.root.parent), capture_output=True, check=True
+            )
+            editor.replace(0, letter)
+            editor.start(
+                "textDocument/completion", textDocument={"uri": editor.uri}, position=editor.caret
+            )
+            editor.process.send_signal(signal.SIGCONT)
+            times.append(timed(lambda: editor.replies.get(timeout=TIMEOUT_S)))
+            editor.diagnostics()
+        return {"first": times[0], "median": statistics.median(times)}
 
 
 def session(args):
@@ -183,8 +233,8 @@ def book(args):
     with editing(args, 1_000_000) as editor:
         figures = {"first_completion": editor.first_completion}
         editor.start("textDocument/diagnostic", textDocument={"uri": editor.uri})
-        during = latency(editor.type_until_answered(interval=1))  # a book is checked in lulls
-        figures["first_diagnostics"] = 1000 * (time.perf_counter() - editor.started)
+        during = latency(editor.type_until_answered(interval=args.interval))
+        figures["first_diagnostics"] = editor.age()
         figures["completion_p99_during_check"] = during["completion_p99"]
         figures |= latency([editor.keystroke(letter, editor.ask_menu) for letter in TYPING * 2])
         rechecks = [editor.keystroke(letter, editor.diagnostics) for letter in TYPING[:20]]
@@ -220,10 +270,14 @@ def idle(args):
 
 
 def main():
-    measures = {f.__name__: f for f in (start, checking, retraining, session, book, many, idle)}
+    every = start, opening, typing, checking, retraining, arrival, session, book, many, idle
+    measures = {measure.__name__: measure for measure in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help="a folder of .txt files")
     parser.add_argument("--only", choices=measures, action="append", help="default: all")
+    parser.add_argument(
+        "--interval", type=float, default=1, help="seconds between keys in the book"
+    )
     parser.add_argument("--command", default="ngram-lsp", help="the product's executable")
     args = parser.parse_args()
     for name in args.only or measures:

@@ -356,7 +356,7 @@ def speed(args):
             if completes:
                 server.words()
             row = {"first_completion": 1000 * (time.perf_counter() - start) if completes else None}
-            server.diagnostics()
+            server.pull()
             row["first_diagnostics"] = 1000 * (time.perf_counter() - start)
             cursor = itertools.count(text.find("\n\n", len(text) // 2) + 2)
             keystroke = partial(timed_keystroke, server, cursor)

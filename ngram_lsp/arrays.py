@@ -24,6 +24,22 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
 
 
+def among(values: Ints, members: Ints) -> Bools:
+    """`np.isin` for small members from zero up, such as ids and positions, and far quicker."""
+    is_member = np.zeros(members.max(initial=0) + 3, bool)  # both ends stay false, for clipping
+    is_member[members + 1] = True
+    return is_member.take(values + 1, mode="clip")
+
+
+def distinct(values: Ints) -> Ints:
+    """`np.unique` without its overhead, which includes importing `numpy.ma`."""
+    ascending = np.sort(values)
+    is_first = ascending != before(ascending)
+    is_first[:1] = True
+    firsts: Ints = ascending[is_first]
+    return firsts
+
+
 def pack_strings(strings: "list[str] | tuple[str, ...]") -> Array:
     """Strings without line feeds, as bytes that a model file can hold."""
     return np.frombuffer("\n".join([*strings, ""]).encode(), np.uint8)

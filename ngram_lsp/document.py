@@ -8,8 +8,10 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ngram_lsp.completion.caret import Caret
 from ngram_lsp.errors import UserError
 from ngram_lsp.issue import Fix, Issue
+from ngram_lsp.live_draft import LiveDraft
 from ngram_lsp.lm.options import Progress, no_progress
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
@@ -45,7 +47,7 @@ class Document:
         self._format = format or format_for(str(path) if path else None, language_id)
         self.prose = Prose(source, self._format, self.settings.prose_macros)
         self._models: Models | None = None
-        self._draft: Draft | None = None
+        self._draft: LiveDraft | None = None
         self._checker: Checker | None = None
         self._term_checker: TermChecker | None = None
         self.rescorer: Rescorer | None = None
@@ -83,54 +85,51 @@ class Document:
             workspace.report(str(error))
             return
         self._models = models = self.engine.models
-        if self._draft is not None and self._draft.models is not models:
-            self._draft, self._checker = self._draft.under(models), None
+        if self._draft and (draft := self._draft.current()).models is not models:
+            self._draft, self._checker = LiveDraft(draft.under(models)), None
 
     @property
     def draft(self) -> Draft | None:
-        """Read when it is first needed. None while there is no model: the workspace says why."""
-        if self._draft is None and self._models is not None:
-            self._draft = Draft(self._models, self.prose.paragraphs)
-        return self._draft
+        """None while there is no model: the workspace says why."""
+        return live.current() if (live := self._live_draft()) else None
 
     def edit(self, start: int, end: int, text: str) -> None:
         """Replace a range of the source."""
         self._edits += 1
         splice = self.prose.edit(start, end, text)
         if self._draft is not None:
-            self._draft.splice(*splice)
+            self._draft.follow(splice)
 
     def forecast(self, offset: int) -> "Forecast | None":
         """Sets the rescorer, if there is one, to work on the word at an offset."""
-        if not (self.rescorer and self.rescorer.is_working) or self.draft is None:
+        if not (self.rescorer and self.rescorer.is_working) or not (caret := self._caret(offset)):
             return None
-        cursor = self.prose.cursor(offset)
-        return self.rescorer.words.at(self.draft, cursor) if cursor else None
+        return self.rescorer.words.at(caret)
 
-    def menu(self, offset: int, limit: int = 10, wait: bool = True) -> "Menu | None":
+    def menu(
+        self, offset: int, limit: int = 10, ending: str = "", wait: bool = True
+    ) -> "Menu | None":
         """The next words at an offset of the source. None outside prose.
 
         Without `wait`, the rescorer has a say only if it has answered already.
         """
-        if self.draft is None or not (cursor := self.prose.cursor(offset)):
+        if self._models is None or not self.prose.cursor(offset):
             return None
-        forecast = self._timely_forecast(offset, wait)
-        return self.engine.completer.menu(self.draft, cursor, self.preferences, limit, forecast)
+        caret, forecast = self._caret(offset), self._timely_forecast(offset, wait)
+        return self.engine.completer.menu(caret, self.preferences, limit, ending, forecast)
 
     def ghost(
         self, offset: int, selected: str | None = None, insist: bool = False, wait: bool = True
     ) -> "Ghost | None":
-        if self.draft is None or not (cursor := self.prose.cursor(offset)):
+        if not (caret := self._caret(offset)):
             return None
         forecast = self._timely_forecast(offset, wait)
-        return self.engine.completer.ghost(
-            self.draft, cursor, self.preferences, selected, insist, forecast
-        )
+        return self.engine.completer.ghost(caret, self.preferences, selected, insist, forecast)
 
-    def advance(self) -> bool:
+    def advance(self, quiet_seconds: float = 0) -> bool:
         """Do a short slice of the outstanding checking. True when none is left."""
         checker = self._active_checker()
-        return checker is None or checker.advance()
+        return checker is None or checker.advance(quiet_seconds)
 
     @property
     def rescored(self) -> float:
@@ -150,20 +149,28 @@ class Document:
             joint = Draft(models, [text for each in group for text in each.prose.paragraphs])
             bounds = accumulate((len(each.prose.paragraphs) for each in group), initial=0)
             for document, (first, stop) in zip(group, pairwise(bounds), strict=True):
-                document._draft = joint.excerpt(first, stop)
+                document._draft = LiveDraft(joint.excerpt(first, stop))
             checkers = [checker for each in group if (checker := each._active_checker())]
             checkers[0].examine_together(checkers, joint)
 
     def issues(self, progress: Progress = no_progress) -> list[Issue]:
         """The findings that nothing silences and the writer has not ignored, in order."""
         checker = self._active_checker()
-        if checker is None or self.draft is None:
-            return []
-        clitics = self.draft.models.lexicon.clitics
+        return self._issues_of(checker.findings(progress)) if checker else []
+
+    def issues_near(self, offset: int) -> list[Issue] | None:
+        """Those of `issues` that are around a source offset. None if they cannot be had at once."""
+        checker = self._active_checker()
+        if checker is None or not checker.is_ready or self.rescorer:
+            return None
+        return self._issues_of(checker.findings_near(self.prose.paragraph_near(offset)))
+
+    def _issues_of(self, findings: list["Finding"]) -> list[Issue]:
+        clitics = self.engine.models.lexicon.clitics
         find_fixes = partial(self._fixes, self._edits)
         prose, issues = self.prose, []
         ignored_texts = {phrase.text for phrase in self._ignored}
-        for finding in self._with_terms(checker.findings(progress)):
+        for finding in self._with_terms(findings):
             paragraph = prose.paragraphs[finding.paragraph]
             start, end = prose.source_range(finding.paragraph, finding.start, finding.end)
             issue = Issue(
@@ -187,6 +194,16 @@ class Document:
         if issues and self._ignore_patterns:
             return self._ignore_patterns.unmatched(issues, prose.source)
         return issues
+
+    def _live_draft(self) -> LiveDraft | None:
+        """Read when it is first needed."""
+        if self._draft is None and self._models is not None:
+            self._draft = LiveDraft(Draft(self._models, self.prose.paragraphs))
+        return self._draft
+
+    def _caret(self, offset: int) -> Caret | None:
+        live, cursor = self._live_draft(), self.prose.cursor(offset)
+        return live.caret(cursor) if live and cursor else None
 
     def _timely_forecast(self, offset: int, wait: bool) -> "Forecast | None":
         forecast = self.forecast(offset)

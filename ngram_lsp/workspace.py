@@ -34,6 +34,7 @@ class _Known:
 
     watch: Watch = field(default_factory=Watch)
     roots: dict[Path, Path | None] = field(default_factory=dict)
+    open_folders: dict[tuple[Path, ...], Path | None] = field(default_factory=dict)
     rules: dict[tuple[Path | None, Path], Rules] = field(default_factory=dict)
     # By the base and the shared model. A string says why there is no engine.
     engines: dict[tuple[Path | None, ...], Engine | str] = field(default_factory=dict)
@@ -225,8 +226,11 @@ class Workspace:
     def _open_folder(self, path: Path) -> Path | None:
         if not self.folders:
             return None
-        opened = {folder.resolve() for folder in self.folders}
-        return next((folder for folder in paths.absolute(path).parents if folder in opened), None)
+        known = self._known.open_folders
+        if (key := (path, *self.folders)) not in known:
+            opened = {folder.resolve() for folder in self.folders}
+            known[key] = next(filter(opened.__contains__, paths.absolute(path).parents), None)
+        return known[key]
 
     def _pattern_starts(
         self, folder: Path, named: Path | None

@@ -9,8 +9,8 @@ from tempfile import NamedTemporaryFile
 
 import numpy as np
 
+from ngram_lsp.completion.caret import caret_at
 from ngram_lsp.completion.completer import Completer
-from ngram_lsp.completion.menu import Menu
 from ngram_lsp.lm.estimate import estimate
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.lm.options import NgramOptions
@@ -78,7 +78,7 @@ def completer(models):
 
 
 def complete(draft, cursor, preferences=Preferences()):  # noqa: B008
-    return completer(draft.models).menu(draft, cursor, preferences) if cursor else Menu("", [])
+    return completer(draft.models).menu(cursor and caret_at(draft, cursor), preferences)
 
 
 def score(draft):
@@ -92,8 +92,8 @@ def menu(text, models=None, **preferences):
 
 def ghost(text, models=None, selected=None, insist=False, **preferences):
     draft, cursor = at_cursor(text, models)
-    ask = completer(draft.models).ghost
-    found = ask(draft, cursor, Preferences(**preferences), selected, insist)
+    caret, ask = caret_at(draft, cursor), completer(draft.models).ghost
+    found = caret and ask(caret, Preferences(**preferences), selected, insist)
     return found and found.text
 
 

@@ -122,10 +122,10 @@ def next_words(
         before = paragraphs[index][: whole.starts[token]]
         draft = whole.excerpt(0, index)
         cursor = Cursor(index, before, in_paragraph=False)
-        if (caret := caret_at(draft, cursor)) and (forecast := forecaster.at(draft, cursor)):
+        if caret := caret_at(draft, cursor):
             ours = predictor.next(caret.history, draft.size).distribution
             word = draft.id(whole.word(whole.ids[token]))
-            yield ours[word], forecast(draft, ours)[word]
+            yield ours[word], forecaster.at(caret)(draft, ours)[word]
 
 
 def fit_share(ours: Floats, theirs: Floats) -> float:

@@ -28,7 +28,9 @@ _INTRODUCED = re.compile(
     r"|(?:search|grep) for|instead of)[:,]? \Z",
     re.IGNORECASE,
 )
-_IN_CODE = re.compile(r"(?<=[\w$]\.|--)(\w++)|\b(\w++)(?=\(|\.\w|[ \t]*+=(?!=))|(?<=[$@])(\w++)")
+# Each starts at a mark of code, which is quick to find. The second is for the text read backwards.
+_NAME_AFTER_MARK = re.compile(r"[-.$@](?<=[\w$]\.|--|[\s\S][$@])(\w+)")
+_NAME_BEFORE_MARK = re.compile(r"[(.=](?:(?<=\()|(?<=\w\.)|(?<=[^=]=)[ \t]*+)(\w+)")
 _DIALECT_LETTERS = re.compile(
     r"[ao](?=e\w\w)|(?<=\w\wo)u(?=r)|(?<=\wl)l(?=ed|ing|er|or|ous)|(?<=\w[iy])[sz](?=[eia])"
 )
@@ -64,7 +66,10 @@ class Surroundings:
 
     @cached_property
     def names_in_code(self) -> set[str]:
-        return {match[0].lower() for match in _IN_CODE.finditer(self._document.prose.source)}
+        source = f" {self._document.prose.source} "
+        backwards = _NAME_BEFORE_MARK.findall(source[::-1])
+        names = _NAME_AFTER_MARK.findall(source) + [name[::-1] for name in backwards]
+        return set(map(str.lower, names))
 
 
 def may_be_deliberate(change: Change, surroundings: Surroundings) -> bool:

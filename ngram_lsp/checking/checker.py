@@ -1,9 +1,9 @@
 """Checking a draft as it changes, examining each passage only once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import pairwise
 from time import sleep
-from typing import Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -18,19 +18,36 @@ from ngram_lsp.checking.records import CANDIDATE
 from ngram_lsp.checking.rules import by_rule
 from ngram_lsp.checking.usage import Usage
 from ngram_lsp.lm.options import Progress, no_progress
-from ngram_lsp.lm.resources import in_parallel
+from ngram_lsp.lm.resources import CORES, in_parallel
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
 from ngram_lsp.preferences import Preferences
 from ngram_lsp.text.tokens import fold
 
+T = TypeVar("T")
+_Steps = Generator[None, None, T]  # work that yields wherever it may pause
+
 _LONGEST_PASSAGE = 400  # tokens; a longer paragraph is examined sentence by sentence
-# Tokens examined in one step: while the writer types, before they start, and with no editor.
-_TYPING_TOKENS, _OPENING_TOKENS, _BATCH_TOKENS = 250, 1200, 20_000
-_BOOK_TOKENS = 350_000  # from which the server checks only in lulls, so that steps may be long
+_NEAR_TOKENS = 1200  # on each side of a place: more than an editor shows
 _SLICE_CANDIDATES, _SLICE_FINDINGS = 3000, 100
 _POLL_SECONDS = 0.03  # while the second pass is at work
+
+
+class _Pace(NamedTuple):
+    """How much is examined in one step. Its batches run side by side."""
+
+    batch_tokens: int
+    batches: int
+
+    @classmethod
+    def after(cls, quiet_seconds: float) -> "_Pace":
+        """Long steps are quicker in all, but hold up a keystroke. They grow during a pause."""
+        tokens = int(np.clip(20_000 * quiet_seconds, 250, 8000))
+        return cls(tokens, CORES if tokens > 1500 else 1)
+
+
+_WITHOUT_PAUSE = _Pace(17_000, 100)
 
 
 class SecondPass(Protocol):
@@ -64,25 +81,34 @@ class Checker:
         self._candidates: dict[str, bytes] = {}  # of each passage; bytes are the quickest to join
         self._version = -1
         self._steps: Iterator[None] = iter(())
-        self._opened_at, self._is_hurried = draft.version, False
+        self._pace = _WITHOUT_PAUSE
+        self.is_ready = False  # once the tables that every check needs are loaded
         self._detections: list[Detection] = []
         self._findings: list[Finding] = []
 
-    def advance(self) -> bool:
-        """Do a few milliseconds of the outstanding work. True when none is left."""
-        if self._version != self._draft.version:
-            self._version, self._steps, self.rescored = self._draft.version, self._work(), 1.0
-        return next(self._steps, True) is True
+    def advance(self, quiet_seconds: float = 0) -> bool:
+        """Do some outstanding work, so long after the latest edit. True when none is left."""
+        return self._step(_Pace.after(quiet_seconds))
 
     def findings(self, progress: Progress = no_progress) -> list[Finding]:
         """All of them, in order."""
-        self._is_hurried = True
-        while not self.advance():
+        while not self._step(_WITHOUT_PAUSE):
             if self.rescored < 1:
                 progress("Rescoring", self.rescored)
                 sleep(_POLL_SECONDS)
-        self._is_hurried = False
         return self._findings
+
+    def findings_near(self, paragraph: int) -> list[Finding]:
+        """Those of `findings` that are around a paragraph, without examining the others."""
+        draft = self._draft
+        reach = draft.bounds[paragraph] + [-_NEAR_TOKENS, _NEAR_TOKENS]
+        first, stop = draft.bounds.searchsorted(reach.clip(0, len(draft.ids))).tolist()
+        passages, bounds = _cut_into_passages(draft)
+        near = range(*bounds.searchsorted(draft.bounds[[first, stop]]))
+        self._pace = _WITHOUT_PAUSE
+        _finish(self._examine(passages, bounds, near))
+        _, findings = _finish(self._conclude(passages, bounds, near))
+        return [finding for finding in findings if first <= finding.paragraph < stop]
 
     def detections(self) -> list[Detection]:
         self.findings()
@@ -93,52 +119,61 @@ class Checker:
         """Quicker for many small drafts. Their models and preferences must agree."""
         first = checkers[0]
         joint = Checker(all_their_text, first._preferences, first._classifier, first._second_pass)
-        joint._is_hurried = True
-        for _ in joint._examine(*_cut_into_passages(joint._draft)):
-            pass
+        passages, bounds = _cut_into_passages(all_their_text)
+        _finish(joint._examine(passages, bounds, range(len(passages))))
         for checker in checkers:
             passages, _ = _cut_into_passages(checker._draft)
             checker._candidates = {text: joint._candidates[text] for text in passages}
 
-    def _work(self) -> Iterator[None]:
-        """Yields wherever it may pause. It is dropped if the draft changes meanwhile."""
-        if not self._candidates:
+    def _step(self, pace: _Pace) -> bool:
+        self._pace = pace
+        if self._version != self._draft.version:
+            self._version, self._steps, self.rescored = self._draft.version, self._work(), 1.0
+        return next(self._steps, True) is True
+
+    def _work(self) -> _Steps[None]:
+        """It is dropped if the draft changes meanwhile."""
+        if not self.is_ready:
             yield from _load_tables(self._draft.models)
+            self.is_ready = True
+            yield
         passages, bounds = _cut_into_passages(self._draft)
-        yield from self._examine(passages, bounds)
-        yield from self._conclude(passages, bounds)
+        for gone in self._candidates.keys() - passages:
+            del self._candidates[gone]
+        every = range(len(passages))
+        yield from self._examine(passages, bounds, every)
+        self._detections, self._findings = yield from self._conclude(passages, bounds, every)
 
-    def _examine(self, passages: list[str], bounds: Ints) -> Iterator[None]:
-        known = self._candidates
-        for gone in known.keys() - passages:
-            del known[gone]
-        waiting = {text: i for i, text in enumerate(passages) if text not in known}
-        indexes = np.array(list(waiting.values()), np.int64)
-        step = _OPENING_TOKENS if self._draft.version == self._opened_at else _TYPING_TOKENS
-        step = _BATCH_TOKENS if self._is_hurried or len(self._draft.ids) > _BOOK_TOKENS else step
-        shares = bounds_of(bounds[indexes + 1] - bounds[indexes])[:-1] // step
-        batches = np.split(indexes, np.flatnonzero(np.diff(shares)) + 1) if waiting else []
-
+    def _examine(self, passages: list[str], bounds: Ints, wanted: range) -> _Steps[None]:
         def candidates_of(batch: Ints) -> list[Array]:
             return self._examiner.examine(self._draft, bounds[batch], bounds[batch + 1])
 
-        # With no editor to answer between the steps, they may run side by side.
-        run = in_parallel if self._is_hurried and len(batches) > 1 else map
-        for batch, found in zip(batches, run(candidates_of, batches), strict=True):
-            known.update(zip((passages[i] for i in batch), map(bytes, found), strict=True))
+        known = self._candidates
+        unknown = {passages[i]: i for i in wanted if passages[i] not in known}
+        waiting = np.array(list(unknown.values()), np.int64)
+        while len(waiting):
+            earlier_tokens = bounds_of(bounds[waiting + 1] - bounds[waiting])[:-1]
+            ends = np.flatnonzero(np.diff(earlier_tokens // self._pace.batch_tokens, append=-1)) + 1
+            *batches, waiting = np.split(waiting, ends[: self._pace.batches])
+            # All of a step ends before the pause, in which the draft may change.
+            run = in_parallel if len(batches) > 1 else map
+            for batch, found in zip(batches, run(candidates_of, batches), strict=True):
+                known.update(zip((passages[i] for i in batch), map(bytes, found), strict=True))
             yield
 
-    def _gather(self, passages: list[str], bounds: Ints) -> Array:
-        parts = [self._candidates[text] for text in passages]
+    def _gather(self, passages: list[str], bounds: Ints, wanted: range) -> Array:
+        parts = [self._candidates[text] for text in passages[wanted.start : wanted.stop]]
         candidates = np.frombuffer(bytearray().join(parts), CANDIDATE)
         sizes = np.fromiter(map(len, parts), np.int64, len(parts)) // CANDIDATE.itemsize
-        candidates["position"] += np.repeat(bounds[:-1], sizes)
+        candidates["position"] += np.repeat(bounds[wanted.start : wanted.stop], sizes)
         return candidates
 
-    def _conclude(self, passages: list[str], bounds: Ints) -> Iterator[None]:
+    def _conclude(
+        self, passages: list[str], bounds: Ints, wanted: range
+    ) -> _Steps[tuple[list[Detection], list[Finding]]]:
         """The part that depends on the whole draft, and so is redone after every edit."""
         usage, disabled = Usage(self._draft), self._preferences.disabled
-        candidates = self._gather(passages, bounds)
+        candidates = self._gather(passages, bounds, wanted)
         if len(candidates):
             candidates = self._own_words.resolve(candidates, usage)
         odds = np.empty(len(candidates))
@@ -162,7 +197,16 @@ class Checker:
                 yield
         ruled = by_rule(usage, self._preferences, self._accepted, detections, bounds)
         findings += (finding for finding in ruled if finding.code not in disabled)
-        self._detections, self._findings = detections, sorted(findings)
+        return detections, sorted(findings)
+
+
+def _finish(steps: _Steps[T]) -> T:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        result: T = end.value
+        return result
 
 
 def _load_tables(models: Models) -> Iterator[None]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Bools, Floats, Ints, bounds_of, ranges
+from ngram_lsp.arrays import Array, Bools, Floats, Ints, among, bounds_of, distinct, ranges
 from ngram_lsp.checking.candidates import KINDS, propose
 from ngram_lsp.checking.candidates.misspellings import OWN_WORD
 from ngram_lsp.checking.classifier import Classifier, Thresholds
@@ -46,14 +46,14 @@ class Examiner:
             is_near = np.zeros(len(ids), bool)
             is_near.put(mended["position"][:, None] + _REACH, True, mode="clip")
             is_near[mended["position"]], ids[mended["position"]] = False, mended["first"]
-            affected = np.unique(bounds.searchsorted(mended["position"], "right") - 1)
+            affected = distinct(bounds.searchsorted(mended["position"], "right") - 1)
             sizes = np.diff(bounds)[affected]
             again = ranges(bounds[affected], sizes)
             fresh, fresh_odds = self._judged(
                 draft, tokens[again], ids[again], bounds_of(sizes), is_near[again]
             )
             fresh["position"] = again[fresh["position"]]
-            lasting = np.flatnonzero(~np.isin(candidates["position"], again[is_near[again]]))
+            lasting = np.flatnonzero(~among(candidates["position"], again[is_near[again]]))
             candidates = np.concatenate([candidates.take(lasting), fresh])
             odds = np.concatenate([odds[lasting], fresh_odds])
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, Floats, Ints, after, before
+from ngram_lsp.arrays import Bools, Floats, Ints, after, among, before
 from ngram_lsp.lm.table import Scores
 from ngram_lsp.markers import NUMBER, OPAQUE, START_ID, UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
@@ -188,9 +188,7 @@ class Passages:
         is_abbreviation = (
             self.is_unlisted & ~self.is_well_known_typo & (self.spelling.length <= _LONGEST_UNIT)
         )
-        is_unit: Bools = before(self.is_token(NUMBER)) & (
-            np.isin(self.ids, units) | is_abbreviation
-        )
+        is_unit: Bools = before(self.is_token(NUMBER)) & (among(self.ids, units) | is_abbreviation)
         return is_unit
 
     def _halves_of_broken_words(self) -> Bools:

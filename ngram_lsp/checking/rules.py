@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, Ints, before
+from ngram_lsp.arrays import Bools, Ints, among, before
 from ngram_lsp.checking.decoding import Detection
 from ngram_lsp.checking.finding import Finding
 from ngram_lsp.checking.site import Site
@@ -29,17 +29,17 @@ def by_rule(
 ) -> Iterator[Finding]:
     """None of them overlaps a detection."""
     draft = usage.draft
-    is_chosen = preferences.dialect != "any"
-    dialect, wrong = _breaches(usage, preferences.dialect) if is_chosen else _inconsistencies(usage)
+    dialect, is_chosen = preferences.dialect, preferences.dialect != "any"
+    dialect, wrong = (dialect, _breaches(usage, dialect)) if is_chosen else _inconsistencies(usage)
     if not len(wrong) and not preferences.highlight_below:
         return
     is_free = ~foreign_tokens(draft, draft.ids, draft.shapes, bounds)
-    is_free &= ~np.isin(draft.ids, [draft.id(word) for word in accepted])
+    is_free &= ~among(draft.ids, np.array([draft.id(word) for word in accepted], int))
     for detection in detections:
         is_free[detection.span.start : detection.span.stop] = False
     # With capitals inside a sentence it is a name, as in the Labor Party or Pearl Harbor.
     is_plain = (draft.shapes == Shape.LOWER) | (before(draft.ids) == START_ID)
-    misspelt, apostrophe = np.isin(draft.ids, wrong) & is_free & is_plain, draft.apostrophe
+    misspelt, apostrophe = among(draft.ids, wrong) & is_free & is_plain, draft.apostrophe
     for token in np.flatnonzero(misspelt).tolist():
         words = (int(draft.ids[token]),)
         site = Site(draft, token, range(token, token + 1), words, dialect, apostrophe)
@@ -53,20 +53,22 @@ def by_rule(
         yield from _highlights(draft, preferences.highlight_below, is_free & ~misspelt)
 
 
-def _breaches(usage: Usage, dialect: Dialect) -> tuple[Dialect, Ints]:
-    wrong, _ = usage.draft.models.lexicon.respellings(dialect)
-    return dialect, wrong.compress(usage.in_draft(wrong) > 0)
+def _breaches(usage: Usage, dialect: Dialect) -> Ints:
+    """The draft's words that a dialect spells otherwise."""
+    words = usage.draft.counts.words
+    return words.compress(usage.draft.models.lexicon.respelt(words, dialect) != words)
 
 
 def _inconsistencies(usage: Usage) -> tuple[Dialect, Ints]:
     """The dialect that the draft breaks least, and the breaches that go against its clear habit."""
-    respellings = {each: usage.draft.models.lexicon.respellings(each) for each in DIALECTS}
-    uses = {each: usage.in_draft(wrong) for each, (wrong, _) in respellings.items()}
-    dialect = min(DIALECTS, key=lambda each: uses[each].sum())
-    wrong, right = (words[uses[dialect] > 0] for words in respellings[dialect])
+    breaches = {each: _breaches(usage, each) for each in DIALECTS}
+    uses = {each: usage.draft.counts[wrong].sum() for each, wrong in breaches.items()}
+    dialect = min(DIALECTS, key=uses.__getitem__)
+    wrong = breaches[dialect]
     # To break another dialect is to keep this one, but UK and Oxford spelling mostly agree.
-    observances = uses["us"].sum() if dialect != "us" else uses["oxford"].sum()
-    if observances < max(_FEWEST_USES, _MAJORITY * uses[dialect].sum()):
+    observances = uses["us"] if dialect != "us" else uses["oxford"]
+    if len(wrong) and observances < max(_FEWEST_USES, _MAJORITY * uses[dialect]):
+        right = usage.draft.models.lexicon.respelt(wrong, dialect)
         wrong = wrong[usage.in_draft(right) >= 2 * usage.in_draft(wrong)]
     return dialect, wrong
 

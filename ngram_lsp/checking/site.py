@@ -50,9 +50,7 @@ class Site:
     def usual_form(self, word: int) -> str:
         draft, models = self.draft, self.draft.models
         lexicon = models.lexicon
-        wrong, right = lexicon.respellings(self.dialect)
-        if len(wrong) and wrong.take(place := wrong.searchsorted(word), mode="clip") == word:
-            word = int(right[place])
+        word = int(lexicon.respelt(np.array(word), self.dialect))
         form = draft.word(word)
         if word < models.base_size:
             if lexicon.flags[word] & NAME or lexicon.capital_share[word] >= _NEARLY_ALWAYS:

@@ -1,5 +1,6 @@
 """The command line. Each command is the module of its name, imported only when it is run."""
 
+import gc
 import importlib
 import io
 import os
@@ -35,7 +36,11 @@ class _Commands(click.Group):
             return None
         # Our matrices are small: BLAS threads would only start slowly and then spin.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # What the imports create lives for good. Collecting among it is a quarter of start-up.
+        gc.disable()
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        gc.freeze()
+        gc.enable()
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

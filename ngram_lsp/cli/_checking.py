@@ -65,12 +65,12 @@ class Run:
     def status(self) -> int:
         return 2 if self._errors else int(not HINTS.issuperset(self.codes))
 
-    def files(self, paths: Sequence[Path], fix: bool) -> Iterator[Checked]:
+    def files(self, paths: Sequence[Path], fix: bool, count_fixable: bool) -> Iterator[Checked]:
         for opened, file in self._checked(paths):
             if fix:
                 with self._carrying_on():
                     file = self._fix(opened, file)
-            elif file.issues and not self._obstacle(opened):
+            elif count_fixable and file.issues and not self._obstacle(opened):
                 self.fixable += len(self._fixes(opened, file))
             self.codes.update(issue.code for issue in file.issues)
             yield file

@@ -118,7 +118,8 @@ def command(
         for patch in run.patches(paths):
             click.echo(patch, nl=False)
     else:
-        _print(renderer(report)(run.files(paths, fix)), to_stderr=fix and STDIN in paths)
+        files = run.files(paths, fix, count_fixable=report == "text")
+        _print(renderer(report)(files), to_stderr=fix and STDIN in paths)
     _say_skipped(run.skipped, list_skipped)
     if not run.checked and not run.status:
         notice("There are no files to check." if type(scope) is Scope else "No prose has changed.")

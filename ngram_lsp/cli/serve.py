@@ -17,8 +17,7 @@ import click
 )
 def command(model: Path | None) -> None:
     """Run the language server on standard input and output."""
-    # What the imports create lives for good. Collecting among it is a quarter of start-up,
-    # and would later pause typing.
+    # As for every command's imports. Collecting among these would also pause typing.
     gc.disable()
     from ngram_lsp.server.app import create_server
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.arrays import Floats, Ints, among
 from ngram_lsp.markers import START, START_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import Shape
@@ -60,7 +60,7 @@ class Casing:
         shares = self._shares.take(words, mode="clip")
         if typed[0].islower():
             return 1 - (1 - _LOWER_FOR_NAME) * shares
-        shares[np.isin(words, self._ids[self._capitals], kind="table")] += _CAPITALISED_HERE
+        shares[among(words, self._ids[self._capitals])] += _CAPITALISED_HERE
         least = _STRAY_CAPITAL_IN_TITLE if self._capitals[-2:].any() else _STRAY_CAPITAL
         return np.clip(shares, least, 1)
 

@@ -1,7 +1,7 @@
 """What the editors and the command line ask of the mixture."""
 
 from ngram_lsp.completion import ghost, insight, phrases
-from ngram_lsp.completion.caret import caret_at
+from ngram_lsp.completion.caret import Caret
 from ngram_lsp.completion.menu import Choices, Menu, Reweighting, Suggester
 from ngram_lsp.completion.phrases import Phrase
 from ngram_lsp.lm.options import Progress, no_progress
@@ -11,7 +11,6 @@ from ngram_lsp.model.models import Models
 from ngram_lsp.prediction.history import History
 from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.preferences import Preferences
-from ngram_lsp.text.block import Cursor
 
 
 class Completer:
@@ -23,21 +22,21 @@ class Completer:
 
     def menu(
         self,
-        draft: Draft,
-        cursor: Cursor,
+        caret: Caret | None,
         preferences: Preferences,
         limit: int = 10,
+        ending: str = "",
         reweighting: Reweighting | None = None,
     ) -> Menu:
-        if (caret := caret_at(draft, cursor)) is None:
+        """`ending` is the rest of a word that the caret is inside, which suggestions must keep."""
+        if caret is None:
             return Menu("", [])
-        choices = self._suggester.at(draft, caret, preferences, reweighting)
-        return Menu(caret.typed, choices.best(caret.typed, limit))
+        choices = self._suggester.at(caret, preferences, reweighting)
+        return Menu(caret.typed, choices.best(caret.typed, limit, ending if caret.typed else ""))
 
     def ghost(
         self,
-        draft: Draft,
-        cursor: Cursor,
+        caret: Caret,
         preferences: Preferences,
         selected: str | None = None,
         insist: bool = False,
@@ -47,9 +46,9 @@ class Completer:
 
         With `insist`, it does so by the likeliest next word even if that is unlikely.
         """
-        if (caret := caret_at(draft, cursor)) is None or caret.after[:1].isalnum():
+        if caret.after[:1].isalnum():
             return None
-        choices = self._suggester.at(draft, caret, preferences, reweighting)
+        choices = self._suggester.at(caret, preferences, reweighting)
         return ghost.continuation(choices, caret, selected, insist)
 
     def explain(

@@ -26,7 +26,8 @@ from ngram_lsp.text.tokens import fold, is_word
 _SHORTEST_MISTYPED = 3
 _LIKELY = 2e-5  # the probability of the words that are looked at first
 _LOOK_BACK = 300  # characters in which to look for a term or the cue of a secret
-_SPARE = 20  # words looked at beyond those asked for, as some will turn out to be slips
+# Words looked at beyond those asked for, as some will turn out to be slips, or to end otherwise.
+_SPARE, _SPARE_INSIDE_A_WORD = 20, 90
 _KEPT_BY_A_LETTER, _TELLING_LETTERS = 0.2, 5  # each rules out most unknown words
 
 # A second opinion, which moves probability among the words that could come next.
@@ -53,10 +54,10 @@ class Suggester:
         self._latest: Choices | None = None
 
     def at(
-        self, draft: Draft, caret: Caret, preferences: Preferences, reweighting: Reweighting | None
+        self, caret: Caret, preferences: Preferences, reweighting: Reweighting | None
     ) -> "Choices":
         """Predicts once a word, and not once a letter."""
-        history = caret.history
+        draft, history = caret.draft, caret.history
         if not (self._latest and self._latest.hold_for(draft, history, preferences, reweighting)):
             self._latest = Choices(self, draft, history, caret.before, preferences, reweighting)
         return self._latest
@@ -78,7 +79,7 @@ class Choices:
         self._suggester, self._draft, self._preferences = suggester, draft, preferences
         self.history, self._before = history, before[-_LOOK_BACK:]
         self._secrecy, self._awaits_secret = Secrecy(draft), ends_in_secret(self._before + "x")
-        self._new_words = draft.new_words
+        self._numbering = draft.numbering
         self._sequels: dict[str, Choices] = {}
         self.prediction = suggester.predictor.next(history, draft.size)
         uses = self.prediction.context.cache.uses
@@ -101,19 +102,20 @@ class Choices:
         reweighting: Reweighting | None,
     ) -> bool:
         return (
-            # A draft that renumbers its own words makes a new list of them.
-            draft.new_words is self._new_words
+            draft.numbering is self._numbering
             and preferences == self._preferences
             and reweighting is self._reweighting
-            and all(map(np.array_equal, history, self.history))
+            and (history is self.history or all(map(np.array_equal, history, self.history)))
         )
 
-    def best(self, typed: str, limit: int) -> list[Suggestion]:
+    def best(self, typed: str, limit: int, ending: str = "") -> list[Suggestion]:
         found: list[Suggestion] = []
         limit = min(limit, self.prediction.context.size)
+        looked_at = limit + (_SPARE_INSIDE_A_WORD if ending else _SPARE)
         for words in self._searches(fold(typed)):
-            found = list(islice(self._ranked(words, typed, limit), limit))
-            if len(found) >= (1 if typed else limit):
+            ranked = self._ranked(words, typed, looked_at)
+            found = list(islice(self._written(ranked, typed, ending), limit))
+            if len(found) >= (1 if typed else limit) or (ending and ranked):
                 break
         return found
 
@@ -168,16 +170,19 @@ class Choices:
         if len(key) >= _SHORTEST_MISTYPED and not key.endswith("'"):
             yield self._prefixes.nearly_starting_with(key)
 
-    def _ranked(self, words: Ints, typed: str, limit: int) -> Iterator[Suggestion]:
+    def _ranked(self, words: Ints, typed: str, count: int) -> dict[int, float]:
+        """The likeliest of those that may be offered, in order, with their probabilities."""
         words = words[words < len(self.offered)]
         probabilities = self.offered[words] * self._casing.plausibility(words, typed)
-        best = _largest(probabilities, limit + _SPARE)
-        for word, probability in zip(
-            words[best].tolist(), probabilities[best].tolist(), strict=True
-        ):
-            if not probability:
-                return
-            if form := self.form(word, typed):
+        best = _largest(probabilities, count)
+        best = best[probabilities[best] > 0]
+        return dict(zip(words[best].tolist(), probabilities[best].tolist(), strict=True))
+
+    def _written(self, ranked: dict[int, float], typed: str, ending: str) -> Iterator[Suggestion]:
+        folded_ending = fold(ending)
+        for word, probability in ranked.items():
+            may_fit = self._draft.word(word).endswith(folded_ending)  # far quicker than its form
+            if may_fit and (form := self.form(word, typed)) and form.endswith(ending):
                 yield Suggestion(form, probability)
 
 

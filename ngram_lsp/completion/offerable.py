@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.arrays import Floats, Ints, among
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import DIALECTS, LISTED, OFFENSIVE, TYPO, WORD
 from ngram_lsp.model.models import Models
@@ -49,7 +49,7 @@ class Standing:
     def _common_respellings(self, dialects: tuple[Dialect, ...]) -> tuple[Ints, Ints]:
         wrong, right = self._models.lexicon.respellings(dialects[0])
         for dialect in dialects[1:]:
-            kept = np.isin(wrong, self._models.lexicon.respellings(dialect)[0])
+            kept = among(wrong, self._models.lexicon.respellings(dialect)[0])
             wrong, right = wrong[kept], right[kept]
         return wrong, right
 
@@ -108,7 +108,7 @@ class Offerable:
         models, dialect = self._draft.models, self._preferences.dialect
         if dialect != "any":
             wrong, right = models.lexicon.respellings(dialect)
-            kept = ~np.isin(wrong, self._accepted)
+            kept = ~among(wrong, self._accepted)
             return wrong[kept], right[kept]
         # The dialects that the draft breaks least, or failing that the user models.
         breaches = {

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ngram_lsp.arrays import Ints
+from ngram_lsp.arrays import Ints, distinct
 from ngram_lsp.markers import RESERVED
 from ngram_lsp.model.draft import Draft
 
@@ -42,7 +42,7 @@ class Prefixes:
                 break
             mended |= {head + tail[1:], head + tail[1:2] + tail[0] + tail[2:]}
             mended.update(head + letter + rest for letter in letters for rest in (tail, tail[1:]))
-        return np.unique(self.starting_with(*mended))
+        return distinct(self.starting_with(*mended))
 
     def _runs(self, prefix: str) -> Iterator[Sequence[int]]:
         for words, lowest, ids in self._lists:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ngram_lsp.arrays import Ints
+from ngram_lsp.arrays import Ints, among, distinct
 from ngram_lsp.lm.model import COUNTS, Model
 from ngram_lsp.lm.table import ABSENT
 from ngram_lsp.markers import UNKNOWN_ID
@@ -38,8 +38,8 @@ class Secrecy:
     def _suspects(self) -> Suspects:
         draft, suspects = self._draft, Suspects()
         cues = np.array([draft.id(cue) for cue in CUE_WORDS])
-        tokens = np.flatnonzero(np.isin(draft.ids, cues[cues != UNKNOWN_ID]))
-        for index in np.unique(draft.bounds.searchsorted(tokens, "right") - 1).tolist():
+        tokens = np.flatnonzero(among(draft.ids, cues[cues != UNKNOWN_ID]))
+        for index in distinct(draft.bounds.searchsorted(tokens, "right") - 1).tolist():
             suspects.read(draft.paragraphs, index)
         return suspects
 
@@ -56,6 +56,6 @@ def _times_announced(model: Model, key: str) -> int:
 
     cues, links = np.meshgrid(vocabulary.ids(CUE_WORDS), vocabulary.ids(_LINKS))
     is_seen = find(3, find(2, cues.ravel(), links.ravel()), word) != ABSENT
-    bigrams = find(2, np.unique(links.ravel()[is_seen]), word)
+    bigrams = find(2, distinct(links.ravel()[is_seen]), word)
     counts = (model.section(COUNTS) or {}).get("bigrams")
     return len(bigrams) if counts is None else int(counts[bigrams].sum())

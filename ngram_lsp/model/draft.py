@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ngram_lsp.arrays import Ints, bounds_of
 from ngram_lsp.markers import UNKNOWN, UNKNOWN_ID
 from ngram_lsp.model.lexicon import shape_of
 from ngram_lsp.model.models import Models
-from ngram_lsp.text.credentials import masked
+from ngram_lsp.text.credentials import all_masked
 from ngram_lsp.text.tokens import Tokenizer
 
 _SPARE_NEW_WORDS = 500
@@ -34,6 +35,11 @@ class WordCounts:
             self._words = np.insert(self._words, places[is_new], words[is_new])
             self._counts = np.insert(self._counts, places[is_new], sign * uses[is_new])
 
+    @property
+    def words(self) -> Ints:
+        """Those that the text has, ascending."""
+        return self._words.compress(self._counts > 0)
+
     def __getitem__(self, words: Ints | int) -> Ints:
         places = self._words.searchsorted(words)
         return np.where(self._words.take(places) == words, self._counts.take(places), 0)
@@ -51,11 +57,10 @@ class Draft:
         self.starts: Ints = np.zeros(0, np.int32)  # offsets into the token's paragraph
         self.ends: Ints = np.zeros(0, np.int32)
         self.shapes: Ints = np.zeros(0, np.uint8)
-        # Words that no model knows are numbered after the models'. A splice may renumber them.
-        self.new_words: list[str] = []
+        self.new_words: list[str] = []  # that no model knows, numbered after the models'
+        self.numbering = object()  # replaced whenever a splice renumbers them
         self._new_ids: dict[str, int] = {}
         self.counts = WordCounts()
-        self._tried: dict[str, tuple[Ints, ...]]
         self._forget_forms()
         if paragraphs:
             self.splice(0, 0, paragraphs)
@@ -63,7 +68,7 @@ class Draft:
     def splice(self, first: int, removed: int, added: Sequence[str]) -> None:
         """Put `added` in the place of `removed` paragraphs, from the one at `first`."""
         batches = range(0, len(added) or 1, _PARAGRAPHS_AT_ONCE)
-        parts = [self._read(added[i : i + _PARAGRAPHS_AT_ONCE]) for i in batches]
+        parts = [self.read(added[i : i + _PARAGRAPHS_AT_ONCE]) for i in batches]
         ids, shapes, starts, ends, sizes = map(np.concatenate, zip(*parts, strict=True))
         start, stop = self.bounds[first], self.bounds[first + removed]
 
@@ -79,6 +84,7 @@ class Draft:
         self.bounds = np.concatenate([self.bounds[:first], bounds_of(sizes) + start, later])
         self.paragraphs[first : first + removed] = added
         self.version += 1
+        vars(self).pop("apostrophe", None)
         if len(self._tokenizer.forms) > _REMEMBERED_FORMS:
             self._forget_forms()
             self._drop_unused_words()
@@ -132,30 +138,23 @@ class Draft:
         """A token as the writer typed it."""
         return self.paragraphs[self.paragraph_of(token)][self.starts[token] : self.ends[token]]
 
-    @property
+    @cached_property
     def apostrophe(self) -> str:
         """The shape that the writer uses."""
         sample = " ".join(self.paragraphs[:: len(self.paragraphs) // 100 + 1])
         curly, straight = sample.count("’"), sample.count("'")
         return "’" if curly > straight or (not straight and "“" in sample) else "'"
 
-    def try_out(self, text: str) -> tuple[Ints, ...]:
-        """`_read` for a paragraph that is asked about again at every letter of a word."""
-        if text not in self._tried:
-            self._tried = {text: self._read([text])}
-        return self._tried[text]
-
-    def _read(self, paragraphs: Sequence[str]) -> tuple[Ints, ...]:
+    def read(self, paragraphs: Sequence[str]) -> tuple[Ints, ...]:
         """The ids, shapes, starts and ends of any paragraphs' tokens, and how many each has."""
         tokenizer, known = self._tokenizer, len(self._form_ids)
-        tokens = tokenizer.read(list(map(masked, paragraphs)), offsets=True)
+        tokens = tokenizer.read(all_masked(paragraphs), offsets=True)
         self._form_ids.extend(map(self._number, tokenizer.keys[known:]))
         self._form_shapes.extend(map(shape_of, tokenizer.forms[known:]))
         ids, shapes = (np.array(each)[tokens.forms] for each in (self._form_ids, self._form_shapes))
         return ids, shapes, tokens.starts, tokens.ends, np.diff(tokens.bounds)
 
     def _forget_forms(self) -> None:
-        self._tried = {}
         self._tokenizer = Tokenizer(self.models.lexicon.abbreviations)
         self._form_ids, self._form_shapes = array("i"), array("B")
 
@@ -176,5 +175,5 @@ class Draft:
         self.ids[is_new] = known + used.searchsorted(self.ids[is_new] - known)
         self.counts = WordCounts()
         self.counts.add(self.ids)
-        self.new_words = [self.new_words[i] for i in used]
+        self.new_words, self.numbering = [self.new_words[i] for i in used], object()
         self._new_ids = {word: i for i, word in enumerate(self.new_words, known)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, Bools, Floats, Ints
+from ngram_lsp.arrays import Array, Bools, Floats, Ints, among
 from ngram_lsp.lm.model import Model
 from ngram_lsp.model.spelling.candidate_table import NO_WORD, CandidateTable
 
@@ -82,7 +82,9 @@ class Grammar:
     def broken_constraints(self, tags: Ints) -> tuple[Ints, Ints]:
         """Each token that breaks a constraint, and the constraint."""
         centres = self.constraints.select((slice(None), REACH))
-        tokens, constraints = np.nonzero(centres.match(tags[:, None]))
+        kinds, kind_of = np.unique(tags, return_inverse=True)
+        matches = centres.match(kinds[:, None]).take(kind_of, axis=0)
+        tokens, constraints = np.divmod(np.flatnonzero(matches), matches.shape[1])
         for slot in np.argsort(abs(OFFSETS), kind="stable")[1:].tolist():
             beside = tags.take(tokens + OFFSETS[slot], mode="clip")
             holds = self.constraints.select((constraints, slot)).match(beside)
@@ -129,4 +131,4 @@ class Grammar:
         return changes
 
     def is_negation(self, words: Ints) -> Bools:
-        return np.isin(words, self._arrays["negations"])
+        return among(words, self._arrays["negations"])

@@ -79,6 +79,14 @@ class Lexicon:
         wrong, right = self._arrays.get(f"respell_{dialect}", np.zeros((2, 0), np.int32))
         return wrong, right
 
+    def respelt(self, words: Ints, dialect: Dialect) -> Ints:
+        """Each word as a dialect spells it."""
+        wrong, right = self.respellings(dialect)
+        if not len(wrong):
+            return words
+        places = wrong.searchsorted(words).clip(max=len(wrong) - 1)
+        return np.where(wrong[places] == words, right[places], words)
+
     @cached_property
     def _mixed_forms(self) -> list[str]:
         return unpack_strings(self._arrays["mixed_forms"])

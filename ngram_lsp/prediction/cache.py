@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ngram_lsp.arrays import Floats, Ints
+from ngram_lsp.arrays import Floats, Ints, distinct
 from ngram_lsp.markers import START_ID
 
 SPANS = {"short": 40.0, "long": np.inf}  # tokens in which a use fades to 1/e
@@ -38,7 +38,7 @@ class WordCache:
         steps = np.arange(len(self._since) + 1)
         self._fading = np.exp(-steps / _SPANS).astype(np.float32)
         self._growth = (self._since != START_ID) / self._fading[:, :-1]
-        fresh = np.unique(self._since)
+        fresh = distinct(self._since)
         self._columns = np.zeros(len(self.words), np.intp)
         self._columns[fresh] = np.arange(1, len(fresh) + 1)
         self._added = np.zeros((len(SPANS), len(steps), len(fresh) + 1), np.float32)

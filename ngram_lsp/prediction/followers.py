@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ngram_lsp.arrays import Floats, Ints, ranges
+from ngram_lsp.arrays import Floats, Ints, distinct, ranges
 from ngram_lsp.lm.table import ABSENT, BackoffTable, spare_bits
 from ngram_lsp.markers import END_ID, START_ID
 from ngram_lsp.model.triggers import Triggers
@@ -130,5 +130,5 @@ def _power_of_ten(log10: Floats) -> Floats:
 
 def _distinct(values: Ints) -> tuple[Ints, Ints]:
     """`np.unique` with its inverse, at a tenth of the overhead for the single value of a menu."""
-    distinct = np.unique(values) if len(values) > 1 else values
-    return distinct, distinct.searchsorted(values)
+    firsts = distinct(values) if len(values) > 1 else values
+    return firsts, firsts.searchsorted(values)

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary, ref
 import numpy as np
 
 from ngram_lsp.arrays import Floats
-from ngram_lsp.completion.caret import caret_at
+from ngram_lsp.completion.caret import Caret
 from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import WORD
@@ -19,7 +19,6 @@ from ngram_lsp.rescoring.doubts import STAND_IN
 from ngram_lsp.rescoring.processes import ModelProcess
 from ngram_lsp.rescoring.runner import Runner
 from ngram_lsp.rescoring.word_pieces import WordPieces
-from ngram_lsp.text.block import Cursor
 from ngram_lsp.text.tokens import fold
 
 _CONTEXT_CHARACTERS = 4000
@@ -58,15 +57,14 @@ class Forecaster:
         self._asked: tuple[ref[Models], str] | None = None  # a forgotten model must not stay open
         self._pieces = WeakKeyDictionary[Models, dict[bool, WordPieces]]()
 
-    def at(self, draft: Draft, cursor: Cursor) -> Forecast | None:
-        """Asks once a word, and not once a letter. None where no word can be."""
-        if (caret := caret_at(draft, cursor)) is None:
-            return None
-        context = _context(draft, cursor.paragraph, caret.before)
-        if (asked := (ref(draft.models), context)) != self._asked:
+    def at(self, caret: Caret) -> Forecast:
+        """Asks once a word, and not once a letter."""
+        models, context = caret.draft.models, _context(caret)
+        asked = ref(models), context
+        if self._latest is None or asked != self._asked:
             if self._latest:
                 self._latest.job.cancel()
-            job = self._runner.for_completion.submit(partial(self._answer, draft.models, context))
+            job = self._runner.for_completion.submit(partial(self._answer, models, context))
             self._asked, self._latest = asked, Forecast(job, self._runner, self._share)
         return self._latest
 
@@ -85,8 +83,9 @@ class Forecaster:
         return _Answer(model.call("next_token", context.removesuffix(space)), pieces)
 
 
-def _context(draft: Draft, paragraph: int, before: str) -> str:
+def _context(caret: Caret) -> str:
+    paragraph, before = caret.paragraph, caret.before
     while paragraph and len(before) < _CONTEXT_CHARACTERS:
         paragraph -= 1
-        before = f"{draft.paragraphs[paragraph]}\n{before}"
+        before = f"{caret.draft.paragraphs[paragraph]}\n{before}"
     return before[-_CONTEXT_CHARACTERS:].translate(STAND_IN)

@@ -55,8 +55,8 @@ class Actions:
         return actions
 
     async def _issues_at(self, buffer: Buffer, start: int, end: int) -> list[Issue]:
-        version = buffer.version
-        issues = await self._checking.issues(buffer)
+        version, buffer.focus = buffer.version, start
+        issues = await self._checking.issues_near_focus(buffer)
         if buffer.version != version:
             raise JsonRpcContentModified
         touched = [issue for issue in issues if issue.start <= end and start <= issue.end]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from time import monotonic
 from typing import Literal
 
 from lsprotocol import types
@@ -21,6 +20,7 @@ Status = Literal["on", "rescoring", "off", "excluded"]
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _REST_OF_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_LONG_CHARACTERS = 200_000  # from which a first check takes long enough to notice
 _MOST_EDITS_FOLLOWED = 200  # in one change, such as a replace-all; reading afresh is then quicker
 
 
@@ -31,8 +31,8 @@ class Buffer:
         self.uri, self.version, self.path = item.uri, item.version, file_behind(item.uri)
         self.lines = LineIndex(_encodable(item.text), encoding)
         self.caret = 0  # where the latest edit ended
+        self.focus = 0  # where the writer was last seen: at an edit, a menu or a quick fix
         self.is_being_typed = False  # from an edit until a pause or a save
-        self.edited_at = 0.0
         self.workspace, self._language = workspace, item.language_id
         self._document: Document | None = None
         self._issues: list[Issue] | None = None
@@ -89,21 +89,27 @@ class Buffer:
             else:
                 self._edit(*difference(self.text, new))
 
-    def advance(self) -> list[Issue] | None:
+    def advance(self, quiet_seconds: float = 0) -> list[Issue] | None:
         """Do one short slice of checking. None until the check is complete."""
         if self._issues is None:
             if (document := self.document()) is None:
                 return []
             with self._analysing():
                 if self._is_examined:
-                    self._issues = [
-                        issue
-                        for issue in document.issues()
-                        if not (self._ignored and issue.phrase in self._ignored)
-                    ]
+                    self._issues = self._unignored(document.issues())
                 else:
-                    self._is_examined = document.advance()
+                    self._is_examined = document.advance(quiet_seconds)
         return self._issues
+
+    def issues_near_focus(self) -> list[Issue] | None:
+        """None unless the check of the whole text is far from done, and these can come first."""
+        if len(self.text) < _LONG_CHARACTERS or self._is_examined:
+            return None
+        if document := self.document():
+            with self._analysing():
+                issues = document.issues_near(self.focus)
+                return issues and self._unignored(issues)
+        return None
 
     def invalidate(self) -> None:
         """Settings, word lists or models have changed."""
@@ -133,13 +139,17 @@ class Buffer:
     def close(self) -> None:
         self._is_open, self._document, self._issues = False, None, None
 
+    def _unignored(self, issues: list[Issue]) -> list[Issue]:
+        return [each for each in issues if not (self._ignored and each.phrase in self._ignored)]
+
     def _forget_findings(self) -> None:
         self._issues, self._is_examined, self._is_refused = None, False, False
 
     def _edit(self, start: int, end: int, new: str) -> None:
         if start == end and not new:
             return
-        self.caret, self.is_being_typed, self.edited_at = start + len(new), True, monotonic()
+        self.caret = self.focus = start + len(new)
+        self.is_being_typed = True
         self._forget_findings()
         if self._document:
             with self._analysing():

@@ -16,9 +16,10 @@ from ngram_lsp.server.uris import has_no_tab, notebook_of
 STATUS = "$/ngram-lsp/status"
 
 PAUSE_SECONDS = 1.5  # without an edit, after which the word at the caret counts as finished
-# Some steps of a check take time in proportion to the text, so a book's waits for a lull in typing.
+# A recheck's steps take time in proportion to the text, so a book's waits for a lull in typing.
 _BOOK_CHARACTERS = 1_500_000
 _LULL_SECONDS = 0.25
+_PREVIEW_REACH = 2000  # characters that the writer may move before another preview is due
 _RESCORER_POLL_SECONDS, _PROGRESS_SECONDS = 0.02, 1
 
 
@@ -36,6 +37,9 @@ class Checking:
         self._withholding: set[str] = set()  # documents last reported without some finding
         self._statuses: dict[str, Status] = {}  # as last reported
         self._rescoring: set[Buffer] = set()
+        self._edited_at = 0.0
+        self._unreported: set[str] = set()  # documents whose first check is not over
+        self._previews: dict[str, int] = {}  # of those: the offset around which findings are shown
         session.on_invalidated = self.report_again
 
     @property
@@ -50,13 +54,14 @@ class Checking:
         """Those of the text as it is on returning. Unrequested, they wait for a quiet moment."""
         while True:
             start = 0 if is_requested else self._session.server.busy_until
-            if len(buffer.text) > _BOOK_CHARACTERS:
-                start = max(start, buffer.edited_at + _LULL_SECONDS)
+            if len(buffer.text) > _BOOK_CHARACTERS and buffer.uri not in self._unreported:
+                start = max(start, self._edited_at + _LULL_SECONDS)
             if (wait := start - monotonic()) > 0:
                 await asyncio.sleep(wait)
                 continue
             async with self._turn:
-                if (issues := buffer.advance()) is not None:
+                self._preview(buffer)
+                if (issues := buffer.advance(monotonic() - self._edited_at)) is not None:
                     return self._without_names(issues, buffer)
                 if buffer.rescored < 1 and buffer not in self._rescoring:
                     self._rescoring.add(buffer)
@@ -65,25 +70,36 @@ class Checking:
             if buffer.rescored < 1:
                 await asyncio.sleep(_RESCORER_POLL_SECONDS)
 
+    async def issues_near_focus(self, buffer: Buffer) -> list[Issue]:
+        """Those at least. A quick fix need not wait for the rest of a long text."""
+        near = buffer.issues_near_focus()
+        return await self.issues(buffer) if near is None else self._without_names(near, buffer)
+
     async def pull(self, params: types.DocumentDiagnosticParams) -> Json:
         buffer = self._session.current(params.text_document.uri)
         if buffer is None or has_no_tab(buffer.uri):
             return {"kind": "full", "items": []}
-        return {"kind": "full", "items": self._report(buffer, await self.issues(buffer))}
+        found = self._report(buffer, await self.issues(buffer))
+        if self._end_preview(buffer.uri) and self.is_pulled:
+            self._publish({"uri": buffer.uri, "diagnostics": []})
+        return {"kind": "full", "items": found}
 
     def opened(self, buffer: Buffer) -> None:
+        self._unreported.add(buffer.uri)
         self._push_soon(buffer)
 
     def edited(self, buffer: Buffer) -> None:
         if pause := self._pauses.get(buffer.uri):
             pause.cancel()
-        loop = asyncio.get_running_loop()
+        self._edited_at, loop = monotonic(), asyncio.get_running_loop()
         self._pauses[buffer.uri] = loop.call_later(PAUSE_SECONDS, self.settle, buffer)
         self._push_soon(buffer)
 
     def settle(self, buffer: Buffer) -> None:
         """The writer has paused or saved, so nothing counts as unfinished."""
         buffer.is_being_typed = False
+        if buffer.uri in self._previews:
+            self._preview(buffer, is_stale=True)
         if buffer.uri in self._withholding:
             self._withholding.remove(buffer.uri)
             self.report_again([buffer])
@@ -100,8 +116,22 @@ class Checking:
                 pending.cancel()
         self._withholding.discard(uri)
         self._statuses.pop(uri, None)
-        if self._is_pushed(uri):
+        if self._end_preview(uri) or self._is_pushed(uri):
             self._publish({"uri": uri, "diagnostics": []})
+
+    def _preview(self, buffer: Buffer, is_stale: bool = False) -> None:
+        """The findings around the writer come first. They are pushed, as a pull gets them all."""
+        shown_at = self._previews.get(buffer.uri)
+        is_due = is_stale or shown_at is None or abs(buffer.focus - shown_at) > _PREVIEW_REACH
+        near = buffer.issues_near_focus() if is_due and buffer.uri in self._unreported else None
+        if near is not None:
+            self._previews[buffer.uri] = buffer.focus
+            self._push_now(buffer, self._without_names(near, buffer))
+
+    def _end_preview(self, uri: str) -> bool:
+        """Whether there was one."""
+        self._unreported.discard(uri)
+        return self._previews.pop(uri, None) is not None
 
     def _report(self, buffer: Buffer, found: list[Issue]) -> list[Json]:
         issues = found
@@ -160,7 +190,11 @@ class Checking:
             self._pushes[buffer.uri] = asyncio.create_task(self._push(buffer))
 
     async def _push(self, buffer: Buffer) -> None:
-        found = self._report(buffer, await self.issues(buffer, is_requested=False))
+        self._push_now(buffer, await self.issues(buffer, is_requested=False))
+        self._end_preview(buffer.uri)
+
+    def _push_now(self, buffer: Buffer, issues: list[Issue]) -> None:
+        found = self._report(buffer, issues)
         self._publish({"uri": buffer.uri, "version": buffer.version, "diagnostics": found})
 
     def _publish(self, params: Json) -> None:

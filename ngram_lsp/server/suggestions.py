@@ -20,7 +20,6 @@ _NO_WORD_YET = re.compile(r"[\W_]*(?:(?:\d+[.)]|[a-z][.)]|[ivx]+[.)]|(?<=\\)item
 _LONGEST_MARKER = 80
 _BEFORE_TAB_OR_ENTER = ("  ", "\t", "| ")  # the last is a table's cell
 _MENU_SIZE = 10
-_SEARCHED_INSIDE_A_WORD = 100
 
 
 def percent(probability: float) -> str:
@@ -98,13 +97,11 @@ class Suggestions:
 
     def _items(self, place: _Place) -> list[Json]:
         rest = place.buffer.rest_of_word(place.offset)
-        limit = _SEARCHED_INSIDE_A_WORD if rest else _MENU_SIZE
-        menu = place.document.menu(place.offset, limit, wait=False)
+        menu = place.document.menu(place.offset, _MENU_SIZE, ending=rest, wait=False)
         if menu is None or (start := place.start_of(menu.typed)) is None:
             return []
-        suggestions, end, gap = menu.suggestions, place.offset, ""
-        if rest and menu.typed:  # inside a word, only what keeps the rest of it
-            suggestions = [each for each in suggestions if each.word.endswith(rest)]
+        end, gap = place.offset, ""
+        if rest and menu.typed:  # inside a word
             end += len(rest)
         elif rest:  # just before a word
             gap = " "
@@ -117,7 +114,7 @@ class Suggestions:
                 "sortText": f"{rank:03}",
                 "textEdit": {"range": where, "newText": suggestion.word + gap},
             }
-            for rank, suggestion in enumerate(suggestions[:_MENU_SIZE])
+            for rank, suggestion in enumerate(menu.suggestions)
         ]
         shows_details = self._session.server.supports(
             "text_document.completion.completion_item.label_details_support"
@@ -135,7 +132,8 @@ class Suggestions:
         buffer = self._session.current(item.uri)
         if not buffer or not (document := buffer.document()):
             return None
-        return _Place(buffer, document, buffer.lines.offset(position))
+        buffer.focus = buffer.lines.offset(position)
+        return _Place(buffer, document, buffer.focus)
 
 
 def _is_asked_for(params: types.CompletionParams, place: _Place) -> bool:

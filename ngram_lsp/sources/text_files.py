@@ -10,6 +10,7 @@ from ngram_lsp.files import append
 from ngram_lsp.sources.decode import Decoded, decode
 
 LARGEST_FILE = 64 << 20
+_USUAL_FILE = 1 << 16
 
 
 def require_file(path: Path) -> None:
@@ -25,7 +26,9 @@ def read_text(path: Path) -> Decoded:
 
 
 def read_stream(stream: IO[bytes], name: str) -> Decoded:
-    data = stream.read(LARGEST_FILE + 1)
+    data = stream.read(_USUAL_FILE)  # a read sets aside all the memory that it asks for
+    if len(data) == _USUAL_FILE:
+        data += stream.read(LARGEST_FILE + 1 - len(data))
     if len(data) > LARGEST_FILE:
         raise UserError(f"{name} is larger than the limit of {LARGEST_FILE >> 20} MB. Split it.")
     try:

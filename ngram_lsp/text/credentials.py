@@ -7,7 +7,7 @@ to find here are the secrets that could pass for words.
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
@@ -86,6 +86,7 @@ _REACH = 60  # characters on each side of a cue, in which an unknown word is sus
 _CELL = 40  # characters; so short a paragraph may be a cell of a table or an item of a list
 _MOST_CELLS = 200
 _HABIT = 3  # uses
+_IN_BULK_FROM = 20  # paragraphs
 
 
 def masked(paragraph: str) -> str:
@@ -106,14 +107,24 @@ def redacted(paragraph: str) -> str:
 
 
 def all_redacted(paragraphs: Sequence[str]) -> list[str]:
-    """One quick search of them all rules out nearly every paragraph of a corpus."""
+    return _each_doubtful(redacted, paragraphs)
+
+
+def all_masked(paragraphs: Sequence[str]) -> list[str]:
+    return _each_doubtful(masked, paragraphs)
+
+
+def _each_doubtful(hide: Callable[[str], str], paragraphs: Sequence[str]) -> list[str]:
+    """One quick search of them all rules out nearly every paragraph of a long text."""
+    if len(paragraphs) < _IN_BULK_FROM:
+        return list(map(hide, paragraphs))
     import re2
 
     lines = [_lower(paragraph).encode(errors="replace") for paragraph in paragraphs]
     ends = list(accumulate(len(line) + 1 for line in lines))
     signs = re2.finditer(_SIGN.encode(), b"\n".join([*lines, b""]))
     doubtful = {bisect_right(ends, sign.start()) for sign in signs}
-    return [redacted(text) if i in doubtful else text for i, text in enumerate(paragraphs)]
+    return [hide(text) if i in doubtful else text for i, text in enumerate(paragraphs)]
 
 
 def ends_in_secret(text: str) -> bool:

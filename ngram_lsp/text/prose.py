@@ -106,6 +106,10 @@ class Prose:
             self._last_cursor = {offset: self._after_letter(offset) or self._probe(offset)}
         return self._last_cursor[offset]
 
+    def paragraph_near(self, offset: int) -> int:
+        """How many paragraphs come before the passage that holds a source offset."""
+        return self._firsts[bisect_right(self._starts, offset) - 1]
+
     def is_name(self, word: str) -> bool:
         """Whether the document's code or its language has this name, with or without an ending."""
         word = word.lower()

@@ -93,3 +93,15 @@ def test_any_text_gives_ordered_findings_inside_it(english, paragraphs):
         assert finding.start < finding.end <= len(paragraphs[finding.paragraph])
         assert 0 <= finding.confidence <= 1
         reached = finding.paragraph, finding.end
+
+
+@pytest.mark.parametrize("paragraph", [0, 200, 599, 600])
+def test_the_findings_near_a_paragraph_are_those_of_a_whole_check(english, paragraph):
+    rng = random.Random(paragraph)
+    paragraphs = [" ".join(rng.choices(SENTENCES, k=3)) for _ in range(600)]
+    whole = checker(Draft(english, paragraphs)).findings()
+    near = checker(Draft(english, paragraphs)).findings_near(paragraph)
+    first, last = near[0].paragraph, near[-1].paragraph
+    assert first - 5 < paragraph < last + 5 < first + 200
+    expected = [finding for finding in whole if first <= finding.paragraph <= last]
+    assert without_confidence(near) == without_confidence(expected)

@@ -1,5 +1,6 @@
 import pytest
 
+from ngram_lsp.completion.caret import caret_at
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.models import Models
@@ -208,7 +209,8 @@ def test_a_term_that_is_ruled_out_is_never_suggested():
 
 def test_any_limit_is_taken():
     draft, cursor = at_cursor("the ‸", Models(model_of("the kettle boiled")))
-    assert len(completer(draft.models).menu(draft, cursor, Preferences(), 10**20).suggestions) == 3
+    found = completer(draft.models).menu(caret_at(draft, cursor), Preferences(), 10**20)
+    assert len(found.suggestions) == 3
 
 
 def test_ghost_text_leaves_a_missing_capital_to_the_menu():

@@ -204,3 +204,33 @@ def test_an_editor_that_pulls_is_sent_nothing(editor):
     note.notify("didClose")
     assert note.diagnostics() == []
     assert PUBLISH not in [message.get("method") for message in editor.heard]
+
+
+LONG = CLEAN * 4000
+
+
+def lines_of(diagnostics):
+    return [found["range"]["start"]["line"] for found in diagnostics]
+
+
+def test_in_a_long_text_the_findings_near_the_cursor_are_pushed_first(launch):
+    editor = launch().initialize({})
+    note = editor.open(f"We recieve it.\n\n{LONG}We recieve it. Thank you ")
+    assert note.words()
+    last = note.text.count("\n")
+    pushed = [lines_of(note.diagnostics())]
+    while len(pushed[-1]) < 2:
+        pushed.append(lines_of(note.diagnostics()))
+    assert pushed[-2:] == [[last], [0, last]]
+
+
+def test_a_pull_gets_all_the_findings_and_ends_the_preview(editor):
+    note = editor.open(f"We recieve it.\n\n{LONG}We recieve it.")
+    assert lines_of(note.diagnostics()) == [0, note.text.count("\n")]
+    assert [lines_of(editor.hear(PUBLISH, uri=note.uri)["diagnostics"]) for _ in "12"] == [[0], []]
+    note.type(" Yes. ")
+    assert len(note.diagnostics()) == 2
+    assert note.actions("recieve")[0]["title"] == 'Change to "receive"'
+    note.notify("didClose")
+    assert note.diagnostics() == []
+    assert PUBLISH not in [message.get("method") for message in editor.heard]

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from ngram_lsp.checking import Checker, classifier
+from ngram_lsp.completion.caret import caret_at
 from ngram_lsp.completion.completer import Completer
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
@@ -29,7 +30,8 @@ GREEK = str.maketrans(string.ascii_lowercase, "αβψδεφγηιξκλμνοπ�
 def drive(path):
     """The first completion after "Rain fell", and the fixes for a typo."""
     draft = Draft(Models(Model.open(path)), ["Rain fell all dya.", "Rain fell"])
-    menu = Completer(draft.models).menu(draft, Cursor(1, "Rain fell ", True), Preferences())
+    caret = caret_at(draft, Cursor(1, "Rain fell ", True))
+    menu = Completer(draft.models).menu(caret, Preferences())
     return menu.suggestions[0].word, [each.suggestions[:1] for each in Checker(draft).findings()]
 
 

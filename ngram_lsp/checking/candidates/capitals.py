@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, Ints, after, before
+from ngram_lsp.arrays import Bools, Ints, after, among, before
 from ngram_lsp.checking.edits import EditKind, Edits
 from ngram_lsp.checking.injector import CleanText, Mistake
 from ngram_lsp.checking.passages import Passages
@@ -48,13 +48,13 @@ def _opens_whole_sentence(text: Passages) -> Bools:
     """Headings, labels and list items have no full stop, and need no capital."""
     is_closed = (text.ids == END_ID) & before(~text.is_word & ~text.is_token(OPAQUE))
     is_listed = text.is_word & ~text.is_unlisted
-    opens: Bools = text.opens_sentence & np.isin(text.sentences, text.sentences[is_closed])
+    opens: Bools = text.opens_sentence & among(text.sentences, text.sentences[is_closed])
     # After anything but an ordinary word, a full stop may be an abbreviation's, as in "Ph.D. in".
     at = np.flatnonzero(opens & is_listed & ~_is_name(text))
     last = np.maximum(at - _BACK_TO_LAST_WORD, 0)
     is_after_word = is_listed[last] & np.array([text.key(i).isalpha() for i in last.tolist()], bool)
     opens[:] = False
-    opens[at[is_after_word | np.isin(at - 1, text.bounds)]] = True
+    opens[at[is_after_word | among(at - 1, text.bounds)]] = True
     return opens
 
 

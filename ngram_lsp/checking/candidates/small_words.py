@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ngram_lsp.arrays import Bools, Floats, Ints, after, before
+from ngram_lsp.arrays import Bools, Floats, Ints, after, among, before
 from ngram_lsp.checking.edits import EditKind, Edits
 from ngram_lsp.checking.injector import CleanText, Mistake
 from ngram_lsp.checking.passages import Passages
@@ -62,7 +62,7 @@ def is_single(text: Passages) -> Bools:
 
 def _extra_words(text: Passages) -> Iterator[Edits]:
     if grammar := text.models.grammar:
-        at = np.flatnonzero(is_single(text) & np.isin(text.ids, grammar.extra_words))
+        at = np.flatnonzero(is_single(text) & among(text.ids, grammar.extra_words))
         which = grammar.extra_words.searchsorted(text.ids[at])
         is_usual = grammar.after_extra_words.select(which).match(text.tags[at + 1])
         yield Edits.at(at, channel=grammar.extra_log10[which] - np.where(is_usual, 1, 2))

@@ -1,7 +1,7 @@
 """A space left out, put in or misplaced."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def _merges(text: Passages) -> Iterator[Edits]:
         (pairs, lefts + rights, 1),
         (pairs[is_short], lefts[is_short] + "'" + rights[is_short], APOSTROPHE),
     ):
-        merged = np.array([known.get(word, NO_WORD) for word in joined], np.int32)
+        merged = np.fromiter(map(known.get, joined.tolist(), repeat(NO_WORD)), np.int32, len(at))
         hit = merged != NO_WORD
         yield Edits.at(at[hit], merged[hit], channel=SPACE_LOG10, traits=traits)
     yield _rejoined(text, adds=1)

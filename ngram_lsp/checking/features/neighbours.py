@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ngram_lsp.arrays import Array, before
+from ngram_lsp.arrays import Array, among, before
 from ngram_lsp.checking.candidates import KINDS, mends_constraint
 from ngram_lsp.checking.candidates.word_choice import COLLOCATION, collocation_counts
 from ngram_lsp.checking.features.in_passage import InPassage
@@ -52,7 +52,7 @@ def repeats_previous(view: InPassage) -> Array:
 
 @OF_PASSAGE.add()
 def opens_passage(view: InPassage) -> Array:
-    return np.isin(view.at - 1, view.text.bounds)
+    return among(view.at - 1, view.text.bounds)
 
 
 @OF_PASSAGE.add()
@@ -70,7 +70,7 @@ def is_in_fragment(view: InPassage) -> Array:
     """Headings and list items, which end without a stop, drop small words by custom."""
     text = view.text
     is_open = (text.ids == END_ID) & before(text.is_word | text.is_token(OPAQUE))
-    return np.isin(text.sentences[view.at], text.sentences[is_open])
+    return among(text.sentences[view.at], text.sentences[is_open])
 
 
 @OF_PASSAGE.add()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ngram_lsp.arrays import Array
+from ngram_lsp.arrays import Array, among
 from ngram_lsp.checking.features.in_passage import InPassage
 from ngram_lsp.checking.features.registry import OF_PASSAGE
 from ngram_lsp.markers import UNKNOWN_ID
@@ -64,4 +64,4 @@ def typed(view: InPassage, flag: str) -> Array:
 
 @OF_PASSAGE.add()
 def has_inner_capitals(view: InPassage) -> Array:
-    return np.isin(view.text.shapes[view.at], (Shape.UPPER, Shape.MIXED))
+    return among(view.text.shapes[view.at], np.array([Shape.UPPER, Shape.MIXED]))
