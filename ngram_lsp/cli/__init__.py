@@ -7,6 +7,8 @@ import os
 import pkgutil
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 import click
@@ -36,11 +38,7 @@ class _Commands(click.Group):
             return None
         # Our matrices are small: BLAS threads would only start slowly and then spin.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # What the imports create lives for good. Collecting among it is a quarter of start-up.
-        gc.disable()
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
-        gc.freeze()
-        gc.enable()
+        command: click.Command = import_for_good(f"{__name__}.{cmd_name}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -54,6 +52,17 @@ class _Commands(click.Group):
             # Python would exit with 1, which from `check` means that there are findings.
             sys.excepthook(type(error), error, error.__traceback__)
             raise _Failure("This is a fault in ngram-lsp; please report it.") from error
+
+
+@cache
+def import_for_good(name: str) -> ModuleType:
+    """Collecting garbage among what imports create would slow start-up, and later pause typing."""
+    gc.disable()
+    try:
+        return importlib.import_module(name)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _with_patterns_attached(args: Sequence[str]) -> Iterator[str]:

@@ -1,10 +1,11 @@
 """`ngram-lsp serve`."""
 
-import gc
 import sys
 from pathlib import Path
 
 import click
+
+from ngram_lsp.cli import import_for_good
 
 
 @click.command("serve")
@@ -17,11 +18,5 @@ import click
 )
 def command(model: Path | None) -> None:
     """Run the language server on standard input and output."""
-    # As for every command's imports. Collecting among these would also pause typing.
-    gc.disable()
-    from ngram_lsp.server.app import create_server
-
-    server = create_server(model)
-    gc.freeze()
-    gc.enable()
+    server = import_for_good("ngram_lsp.server.app").create_server(model)
     sys.exit(server.serve_stdio())

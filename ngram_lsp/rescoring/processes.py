@@ -1,18 +1,20 @@
 """Calling the model in processes of its own, where it can neither crash nor stall ours."""
 
-import pickle
+import os
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from queue import SimpleQueue
-from subprocess import DEVNULL, PIPE, Popen
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ngram_lsp.errors import UserError
+from ngram_lsp.worker import Worker
+
+if TYPE_CHECKING:  # only a worker imports the library
+    from ngram_lsp.rescoring.causal_model import CausalModel
 
 T = TypeVar("T")
 
@@ -21,37 +23,42 @@ _SILENT_SECONDS = 90  # after which a process counts as hung
 
 class ModelProcess:
     def __init__(self, path: Path, threads: int, niceness: int = 0) -> None:
-        worker = sys.executable, "-P", "-m", "ngram_lsp.rescoring.worker"
-        self._process = Popen(
-            [*worker, path.absolute(), str(threads), str(niceness)],
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=DEVNULL,  # it may quote the writer
-            cwd=Path(__file__).parent,  # llama.cpp may load libraries from the working folder
-        )
+        self._worker, self._setup = Worker(), (str(path.absolute()), threads, niceness)
 
     def call(self, method: str, *arguments: object) -> Any:
         """A method of `CausalModel`. Every failure is a UserError."""
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
-        watchdog = threading.Timer(_SILENT_SECONDS, self._process.kill)
+        watchdog = threading.Timer(_SILENT_SECONDS, self._worker.kill)
         watchdog.daemon = True
         watchdog.start()
         try:
-            pickle.dump((method, arguments), requests)
-            requests.flush()
-            reply = pickle.load(replies)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
+            self._worker.start(_call, self._setup, method, arguments)
+            return self._worker.result()
+        except Exception as error:
+            if type(error) is UserError:  # the model's own complaint
+                raise
             raise UserError("it crashed or stopped answering") from error
         finally:
             watchdog.cancel()
-        if isinstance(reply, UserError):
-            raise reply
-        return reply
 
     def close(self) -> None:
-        with suppress(OSError), self._process:
-            self._process.kill()
+        self._worker.close()
+
+
+def _call(setup: tuple[str, int, int], method: str, arguments: tuple[object, ...]) -> object:
+    return getattr(_workers_model(*setup), method)(*arguments)
+
+
+@cache
+def _workers_model(path: str, threads: int, niceness: int) -> "CausalModel":
+    if sys.platform != "win32":
+        os.nice(niceness)
+    try:
+        from ngram_lsp.rescoring.causal_model import CausalModel
+    except (ImportError, OSError, RuntimeError) as error:
+        raise UserError(
+            "llama-cpp-python is missing or broken; install ngram-lsp with its [rescore] extra"
+        ) from error
+    return CausalModel(path, threads)
 
 
 class Pool:

@@ -47,7 +47,7 @@ class Tokenizer:
         """`abbreviations` are the words whose full stop never ends a sentence."""
         self.forms: list[str] = list(RESERVED)  # as written
         self.keys: list[str] = list(RESERVED)  # as counted, one for each form
-        self._abbreviations = abbreviations
+        self.abbreviations = frozenset(abbreviations)
         self._form_numbers: dict[str, int] = {}
         self._forms_of_texts: dict[str, int] = {}
         self._layouts: dict[bytes, _Layout] = {}
@@ -105,17 +105,18 @@ class Tokenizer:
     def _lay_out(self, chunk: str) -> _Layout:
         pieces = split_chunk(chunk)
         rows = [
-            (0 if key == fold(chunk[start:end]) else self._form_number(key, key), start, end)
+            (0 if key == fold(chunk[start:end]) else self.number(key, key), start, end)
             for start, end, key in pieces
         ]
         return rows, _ending(chunk, pieces)
 
     def _add_text(self, text: str) -> int:
         key = fold(text)
-        form = self._forms_of_texts[text] = self._form_number(text if is_word(key) else key, key)
+        form = self._forms_of_texts[text] = self.number(text if is_word(key) else key, key)
         return form
 
-    def _form_number(self, form: str, key: str) -> int:
+    def number(self, form: str, key: str) -> int:
+        """A token's place in `forms`, to which it is added if it is new."""
         number = self._form_numbers.setdefault(form, len(self.forms))
         if number == len(self.forms):
             self.forms.append(form)
@@ -123,7 +124,7 @@ class Tokenizer:
         return number
 
     def _ending_after(self, word: str) -> int:
-        if word in self._abbreviations:
+        if word in self.abbreviations:
             return _NEVER
         # A short word may be an abbreviation that the model does not list.
         return _UNLESS_LOWER_CASE_FOLLOWS if len(word) <= _SHORT_WORD else _ALWAYS

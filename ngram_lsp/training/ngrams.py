@@ -20,11 +20,12 @@ from ngram_lsp.lm.file import MODEL_FILE, Sections, Stream
 from ngram_lsp.lm.fitting import HeldOut
 from ngram_lsp.lm.model import COUNTS, Model, write_model
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
-from ngram_lsp.lm.resources import Budget
+from ngram_lsp.lm.resources import CORES, Budget
 from ngram_lsp.lm.vocabulary import Vocabulary
 from ngram_lsp.markers import RESERVED, UNKNOWN_ID
 from ngram_lsp.text import tokens
 from ngram_lsp.text.units import Characters, Pretokenized, Reading, Splitter, splitter_for
+from ngram_lsp.training.tokenizing import tokenized
 
 Documents = Iterable[Sequence[str]]  # each is its paragraphs or, if pretokenized, blocks of lines
 
@@ -61,11 +62,13 @@ def read_corpus(
         reading = "char" if isinstance(splitter, Characters) else "pretokenized"
     budget = Budget(options.memory)
     stream = array("i")
-    for paragraphs in batches(documents):
-        read = splitter.read(paragraphs)
-        stream.frombytes(read.forms.tobytes())
+    read: Iterable[Ints] = (splitter.read(paragraphs).forms for paragraphs in batches(documents))
+    if isinstance(splitter, tokens.Tokenizer) and may_use_worker(options):
+        read = tokenized(batches(documents), splitter)
+    for forms in read:
+        stream.frombytes(forms.tobytes())
         if on_forms:
-            on_forms(read.forms)
+            on_forms(forms)
         budget.room()
     ids = np.frombuffer(stream, np.int32)
     if ids.max(initial=0) < len(RESERVED):
@@ -79,6 +82,11 @@ def read_corpus(
     if held_ids is not None and not len(held_ids):
         raise UserError("The held-out text is empty.")
     return Corpus(vocabulary, ids, reading, held_ids)
+
+
+def may_use_worker(options: NgramOptions) -> bool:
+    """A limit on memory holds for one process."""
+    return CORES > 1 and options.memory is None
 
 
 def encode(documents: Documents, splitter: Splitter, vocabulary: Vocabulary) -> Ints:

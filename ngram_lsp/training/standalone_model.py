@@ -1,6 +1,7 @@
 """A model that needs no other, from one text: the bundled model's build, with a single genre."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ngram_lsp.lm.counting import count_words
@@ -12,14 +13,16 @@ from ngram_lsp.lm.resources import Budget
 from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.language import Language
 from ngram_lsp.training.build import read_prose, with_sections
-from ngram_lsp.training.ngrams import Corpus, Documents, ngram_model, write_ngrams
+from ngram_lsp.training.ngrams import Corpus, Documents, may_use_worker, ngram_model, write_ngrams
 from ngram_lsp.training.sampling import RunSample, joined, words_in
 from ngram_lsp.training.tables import FEWEST_FITTING_WORDS, fit_weights, learn_tables
 from ngram_lsp.training.weighting import Genre, WeightedText
+from ngram_lsp.worker import Worker
 
 _EXACT_TOKENS = 1_500_000  # the n-grams of more text are pruned, unless the options say how
 _MOST_NGRAMS, _MOST_WORDS = 3_000_000, 300_000
 _TABLE_TOKENS = 8_000_000  # from which the other tables are learned; too few for the networks
+_WORKER_TOKENS = 200_000  # from which those tables are worth a second process
 _TRIAL_WORDS, _RUN_WORDS = 2_000_000, 1_500
 _HELD_OUT_EVERY = 8  # runs
 _TRIAL_BYTES = 300  # for each token of the trial; no other stage takes more than it
@@ -42,9 +45,15 @@ def build_model(
     )
     corpus.release_splitter()
     Budget(options.memory).room(_TRIAL_BYTES * min(len(corpus.ids), _TRIAL_WORDS))
-    tables = _tables(corpus, sections, language, progress)
     unknown = count_words(corpus.ids, len(corpus.vocabulary))[UNKNOWN_ID] / len(corpus.ids)
-    sections = {**tables, **_weights_from_trial(sample, unknown, options, language, progress)}
+    fit = partial(_weights_from_trial, sample, unknown, options, language, progress)
+    if may_use_worker(options) and len(corpus.ids) > _WORKER_TOKENS:
+        with Worker() as worker:
+            worker.start(_tables, _sampled(corpus), sections, language, no_progress)
+            weights, tables = fit(), worker.result()
+    else:
+        tables, weights = _tables(_sampled(corpus), sections, language, progress), fit()
+    sections = {**tables, **weights}
     if may_prune and len(corpus.ids) > _EXACT_TOKENS:
         progress("Pruning", 0.0)
         rare = len(corpus.ids) // 12_000_000  # bounds the memory that the finer pruning takes
@@ -56,9 +65,13 @@ def build_model(
         write_ngrams(corpus, path, options, progress, sections=sections)
 
 
+def _sampled(corpus: Corpus) -> Corpus:
+    text = WeightedText([Genre(corpus.ids)], len(corpus.vocabulary))
+    return replace(corpus, ids=text.sample(_TABLE_TOKENS))
+
+
 def _tables(corpus: Corpus, sections: Sections, language: Language, progress: Progress) -> Sections:
-    size = len(corpus.vocabulary)
-    ids = WeightedText([Genre(corpus.ids)], size).sample(_TABLE_TOKENS)
+    size, ids = len(corpus.vocabulary), corpus.ids
     model = Model(corpus.vocabulary, estimate(ids, size, NgramOptions(order=1)), {}, sections)
     return learn_tables(model, WeightedText([Genre(ids)], size), language, progress)
 
@@ -80,5 +93,5 @@ def _weights_from_trial(
         size = len(corpus.vocabulary)
         most_words = max(size - round(unknown * len(corpus.ids)), size // 2)
         corpus, sections = read_prose(joined(runs), options, language, most_words=most_words)
-    tables = _tables(corpus, sections, language, progress)
+    tables = _tables(_sampled(corpus), sections, language, progress)
     return fit_weights(with_sections(ngram_model(corpus, options), tables), [held_out], progress)
