@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ngram_lsp.corpus_files import count_words
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model import classes, feedforward, topics, triggers
@@ -22,6 +21,7 @@ from ngram_lsp.prediction.history import History
 from ngram_lsp.prediction.mixture import Mixture
 from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.prediction.reranker import Prediction
+from ngram_lsp.text.tokens import words_in
 from ngram_lsp.training.build import personal_in_memory
 
 # Each step's row, and the sections, components or networks that it brings in.
@@ -61,7 +61,7 @@ def measure(base, path, absent, words):
     for paragraphs in documents(path):
         if words <= 0:
             break
-        words -= count_words(paragraphs)
+        words -= words_in(paragraphs)
         draft = Draft(models, paragraphs)
         spaced = (draft.starts > np.roll(draft.ends, 1)) | (np.roll(draft.ids, 1) == START_ID)
         counted = spaced & is_word.take(draft.ids, mode="clip")

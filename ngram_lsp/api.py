@@ -21,7 +21,7 @@ from ngram_lsp.lm.options import NgramOptions, Smoothing
 from ngram_lsp.model.language import Language
 from ngram_lsp.model.models import Models
 from ngram_lsp.sources.text_files import read_text
-from ngram_lsp.text.credentials import redacted
+from ngram_lsp.text.credentials import all_redacted
 from ngram_lsp.text.formats import format_for
 from ngram_lsp.text.prose import paragraphs
 from ngram_lsp.text.units import reading_of, splitter_for
@@ -161,7 +161,7 @@ def train(
     options = NgramOptions(order, smoothing, min_count, tuple(prune), memory, k, m, weights)
     reading, documents = reading_of(unit, pretokenized), _documents(text, pretokenized, strict=True)
     if reading == "prose":
-        documents = (list(map(redacted, document)) for document in documents)
+        documents = map(all_redacted, documents)
     held = None if held_out is None else _documents(held_out, pretokenized)
     is_whole = reading == "prose" and not lm_only
     if output is not None:

@@ -120,7 +120,3 @@ def is_corpus_file(path: Path) -> bool:
 
 def name_of(path: Path) -> str:
     return "standard input" if path == STDIN else str(path)
-
-
-def count_words(paragraphs: Sequence[str]) -> int:
-    return sum(paragraph.count(" ") for paragraph in paragraphs) + len(paragraphs)

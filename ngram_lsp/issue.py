@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ngram_lsp.config.ignored import Phrase, phrase_at
+from ngram_lsp.config.ignored import IgnoredPhrase, phrase_at
 from ngram_lsp.preferences import Code
 from ngram_lsp.text.tokens import fold
 
@@ -52,5 +52,5 @@ class Issue:
         return word[: len(word) - len(ending)] or word
 
     @property
-    def phrase(self) -> Phrase:
+    def phrase(self) -> IgnoredPhrase:
         return phrase_at(self.paragraph, self.finding.start, self.finding.end, self.code)

@@ -156,7 +156,7 @@ class Workspace:
                 known[key].append((Exclusion(patterns), Path.cwd()))
         return any(exclusion.covers(path, start) for exclusion, start in known[key])
 
-    def ignored_phrases(self, path: Path) -> Set[ignored.Phrase]:
+    def ignored_phrases(self, path: Path) -> Set[ignored.IgnoredPhrase]:
         by_name = self._rules(path).ignored
         names = (
             {paths.name_within(root, path) for root in (None, self._root(path))} if by_name else ()

@@ -17,7 +17,7 @@ from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.lm.vocabulary import Vocabulary
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.language import Language
-from ngram_lsp.model.learn_lexicon import Usage, make_lexicon
+from ngram_lsp.model.learn_lexicon import FormCounts, make_lexicon
 from ngram_lsp.model.models import Models
 from ngram_lsp.model.network import FeatureNetwork, Network
 from ngram_lsp.prediction import weights
@@ -29,13 +29,16 @@ from ngram_lsp.text.tokens import Tokenizer
 
 def model_of(*paragraphs, language=None, **options):
     tokenizer = Tokenizer()
-    usage, forms = Usage(tokenizer), tokenizer.read(paragraphs).forms
-    usage.add(forms)
+    form_counts, forms = FormCounts(tokenizer), tokenizer.read(paragraphs).forms
+    form_counts.add(forms)
     vocabulary = Vocabulary.of(tokenizer.keys)
     ids = vocabulary.ids(tokenizer.keys)[forms]
     table = estimate(ids, len(vocabulary), NgramOptions(**options))
     return Model(
-        vocabulary, table, {}, {"lexicon": make_lexicon(usage, vocabulary, language or Language())}
+        vocabulary,
+        table,
+        {},
+        {"lexicon": make_lexicon(form_counts, vocabulary, language or Language())},
     )
 
 

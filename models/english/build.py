@@ -28,7 +28,7 @@ from ngram_lsp.model.spelling.speller import CONFUSIONS
 from ngram_lsp.prediction import correspondence
 from ngram_lsp.training.build import with_sections
 from ngram_lsp.training.tables import Section, fit_weights, learn_tables
-from ngram_lsp.training.weighting import Genre, WeightedText
+from ngram_lsp.training.weighting import GenreText, WeightedText
 
 OPTIONS = NgramOptions(order=4, prune=(0, 1, 1, 2))
 WORD_NGRAMS = 5_200_000  # as many as the size limits leave room for
@@ -115,9 +115,9 @@ class Text:
 
     def by_genre(self) -> WeightedText:
         names = sorted({source.genre for source in self._ids})
-        genres = [Genre(self._genre(name), name not in corpus.UNEDITED) for name in names]
+        genres = [GenreText(self._genre(name), name not in corpus.UNEDITED) for name in names]
         size = len(self.vocabulary)
-        held_out = (WeightedText([Genre(self._genre(name, True))], size) for name in TODAY)
+        held_out = (WeightedText([GenreText(self._genre(name, True))], size) for name in TODAY)
         samples = [text.sample(TARGET_TOKENS) for text in held_out]
         lengths = np.array([len(sample) for sample in samples])
         importance: Floats = np.repeat(np.array(list(TODAY.values())) / lengths, lengths)

@@ -13,7 +13,7 @@ from ngram_lsp.arrays import Array, Bools, Floats, Ints, pack_strings
 from ngram_lsp.lm.vocabulary import Vocabulary
 from ngram_lsp.markers import START_ID
 from ngram_lsp.model.language import Language
-from ngram_lsp.model.learn_lexicon import Usage, make_lexicon
+from ngram_lsp.model.learn_lexicon import FormCounts, make_lexicon
 from ngram_lsp.model.lexicon import LISTED, TYPO, WORD
 from ngram_lsp.text.tokens import Tokenizer
 from ngram_lsp.training.ngrams import batches
@@ -67,19 +67,22 @@ def correspondence() -> Iterator[Source]:
 
 def read(all_sources: Sequence[Source], language: Language) -> dict[str, Array]:
     """The vocabulary, the lexicon's arrays, and each source's ids."""
-    usage = Usage(tokenizer := Tokenizer(language.abbreviations))
+    form_counts = FormCounts(tokenizer := Tokenizer(language.abbreviations))
     forms = {}
     for source in all_sources:
         parts = [tokenizer.read(batch).forms for batch in batches(source.documents())]
         forms[source] = np.concatenate(parts)
     careful = [each for s, each in forms.items() if not s.is_held_out and s.genre not in _CARELESS]
     for each in careful:
-        usage.add(each)
+        form_counts.add(each)
     vocabulary = _choose_words(tokenizer.keys, careful, language)
     id_of_form = vocabulary.ids(tokenizer.keys)
     return (
         {"words": pack_strings(vocabulary.words)}
-        | {f"lexicon.{k}": array for k, array in make_lexicon(usage, vocabulary, language).items()}
+        | {
+            f"lexicon.{k}": array
+            for k, array in make_lexicon(form_counts, vocabulary, language).items()
+        }
         | {f"ids.{source.name}": id_of_form[each] for source, each in forms.items()}
     )
 

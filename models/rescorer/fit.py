@@ -20,7 +20,7 @@ from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
 from ngram_lsp.prediction.predictor import Predictor
-from ngram_lsp.preferences import Code
+from ngram_lsp.preferences import Code, Preferences
 from ngram_lsp.rescoring.doubts import doubts
 from ngram_lsp.rescoring.edit_odds import EditRescorer
 from ngram_lsp.rescoring.fitted import FILE, EditWeights, Fitted
@@ -72,7 +72,7 @@ def examples(clean: Draft, classifier: Classifier, recorder: Recorder, seed: int
     text.rng = np.random.default_rng(seed)
     drawn = [each for kind in KINDS for each in kind.plant(text) if text.rng.random() < 1 / EXCESS]
     draft, tokens, mistakes = text.corrupted(drawn)
-    Checker(draft, None, classifier, recorder).findings()
+    Checker(draft, Preferences(), classifier, recorder).findings()
     candidates, odds, gains = recorder.seen
     at = candidates["position"]
     planted = dict(zip(tokens.tolist(), mistakes, strict=True))

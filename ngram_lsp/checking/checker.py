@@ -64,14 +64,13 @@ class Checker:
     def __init__(
         self,
         draft: Draft,
-        preferences: Preferences | None = None,
-        classifier: Classifier | None = None,
+        preferences: Preferences,
+        classifier: Classifier,
         second_pass: SecondPass | None = None,
     ) -> None:
         self._draft, self._second_pass = draft, second_pass
         self.rescored = 1.0  # the share of the second pass that is done
-        self._preferences = preferences = preferences or Preferences()
-        self._classifier = classifier = classifier or Classifier.of(draft.models.base)
+        self._preferences, self._classifier = preferences, classifier
         self._accepted = frozenset(map(fold, preferences.accepted))
         self._thresholds = classifier.thresholds[preferences.sensitivity]
         kinds = [k for k in classifier.kinds if k.suits_terse_text or not preferences.is_terse]

@@ -30,6 +30,7 @@ from ngram_lsp.model.network import FeatureNetwork
 from ngram_lsp.model.spelling import speller
 from ngram_lsp.model.spelling.candidate_table import NO_WORD
 from ngram_lsp.model.spelling.index import index_of
+from ngram_lsp.text.tokens import words_in
 
 _MOST_WORDS = 3_600_000  # keeps the fit to a few minutes
 _ROUNDS = 2  # of planting different mistakes in the same text
@@ -70,7 +71,7 @@ def fit_classifier(
 def as_drafts(paragraphs: Sequence[str], most_words: int = _MOST_WORDS) -> list[Sequence[str]]:
     """The text as drafts, with about as many words in short ones as in long ones."""
     rng = np.random.default_rng(0)
-    running = bounds_of(np.array([paragraph.count(" ") + 1 for paragraph in paragraphs]))
+    running = bounds_of(np.array([words_in([paragraph]) for paragraph in paragraphs]))
     lengths = np.geomspace(*_DRAFT_WORDS, 50)
     chances = lengths**-0.6 / (lengths**-0.6).sum()
     cuts = [0]

@@ -10,6 +10,7 @@ from ngram_lsp.checking.classifier import Classifier, Thresholds
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.models import Models
 from ngram_lsp.preferences import Code, Preferences, Sensitivity
+from ngram_lsp.text.tokens import words_in
 
 
 class _Tolerance(NamedTuple):
@@ -34,7 +35,7 @@ def fit_thresholds(
     classifier: Classifier, models: Models, runs: Sequence[Sequence[str]]
 ) -> dict[Sensitivity, Thresholds]:
     """`runs` are drafts of edited prose. A finding counts as false as far as it is unsure."""
-    sizes = np.array([sum(text.count(" ") + 1 for text in run) for run in runs])
+    sizes = np.array(list(map(words_in, runs)))
     step = int(sizes.sum()) // _SAMPLE_WORDS + 1
     classifier.thresholds = {"high": {code: _floor(code, "high") for code in _NORMAL}}
     detections = [

@@ -15,7 +15,7 @@ _WORD = re.compile(r"\w+(?:'\w+)*")
 _SENTENCE_END = re.compile("[.!?…]")
 
 
-class Phrase(NamedTuple):
+class IgnoredPhrase(NamedTuple):
     """A finding, known by its words so that it outlasts moves, re-wrapping and changed markup."""
 
     code: str
@@ -24,11 +24,11 @@ class Phrase(NamedTuple):
     after: str
 
 
-def phrase_at(paragraph: str, start: int, end: int, code: str) -> Phrase:
+def phrase_at(paragraph: str, start: int, end: int, code: str) -> IgnoredPhrase:
     # Neighbours come from the same sentence only, as the next may not be written yet.
     before = _SENTENCE_END.split(paragraph[max(start - _REACH, 0) : start])[-1]
     after = _SENTENCE_END.split(paragraph[end : end + _REACH])[0]
-    return Phrase(
+    return IgnoredPhrase(
         code,
         " ".join(_WORD.findall(fold(before))[-_NEIGHBOURS:]),
         fold(paragraph[start:end]),
@@ -36,23 +36,23 @@ def phrase_at(paragraph: str, start: int, end: int, code: str) -> Phrase:
     )
 
 
-def parse(text: str, path: Path) -> dict[str, set[Phrase]]:
+def parse(text: str, path: Path) -> dict[str, set[IgnoredPhrase]]:
     """The ignored phrases, by the name of their document."""
-    ignored: dict[str, set[Phrase]] = {}
+    ignored: dict[str, set[IgnoredPhrase]] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip() or line.startswith("#"):
             continue
         try:
             entry = json.loads(line)
-            name, *parts = (entry[key] + "" for key in ("path", *Phrase._fields))
+            name, *parts = (entry[key] + "" for key in ("path", *IgnoredPhrase._fields))
         except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise UserError(
                 f"{path}, line {number}, is not an ignored finding. Mend or delete that line."
             ) from error
-        ignored.setdefault(name, set()).add(Phrase(*parts))
+        ignored.setdefault(name, set()).add(IgnoredPhrase(*parts))
     return ignored
 
 
-def add(path: Path, name: str, phrase: Phrase, mode: int) -> None:
+def add(path: Path, name: str, phrase: IgnoredPhrase, mode: int) -> None:
     if not (path.exists() and phrase in parse(read_text(path).text, path).get(name, ())):
         append_lines(path, [json.dumps({"path": name, **phrase._asdict()})], mode)

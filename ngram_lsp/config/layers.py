@@ -30,7 +30,9 @@ class Rules(NamedTuple):
     settings: Settings
     preferences: Preferences
     exclusions: list[Exclusion]
-    ignored: dict[str, set[ignored.Phrase]]  # by absolute path, or by path within the project
+    ignored: dict[
+        str, set[ignored.IgnoredPhrase]
+    ]  # by absolute path, or by path within the project
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class LayerReader:
         settings = combine(user, editor, project, options)
         accepted: frozenset[str] = frozenset()
         blocked: frozenset[str] = frozenset()
-        phrases: dict[str, set[ignored.Phrase]] = {}
+        phrases: dict[str, set[ignored.IgnoredPhrase]] = {}
         for owner in [None, root] if root else [None]:
             accepted |= self.word_list(paths.ACCEPTED_WORDS, owner)
             blocked |= self.word_list(paths.BLOCKED_WORDS, owner)

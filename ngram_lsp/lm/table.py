@@ -58,7 +58,7 @@ class Scores(NamedTuple):
     order: Ints  # of the longest n-gram found
 
 
-class Followers(NamedTuple):
+class SeenAfter(NamedTuple):
     """What was seen after one context."""
 
     length: int  # of the context
@@ -160,7 +160,7 @@ class BackoffTable:
         log10[ids == START_ID] = 0
         return Scores(log10, matched)
 
-    def followers(self, context: Sequence[int]) -> Iterator[Followers]:
+    def followers(self, context: Sequence[int]) -> Iterator[SeenAfter]:
         """For each ending of the context that the table holds, shortest first."""
         for length in range(1, min(len(context), self.order - 1) + 1):
             index = self._index(context[-length:])
@@ -171,9 +171,9 @@ class BackoffTable:
                 # Only a damaged file has keys out of order, but they must not become bad indexes.
                 words = np.minimum(abs((level.keys[run] >> shift) - first), self.size - 1)
                 backoff = float(self.levels[length - 1].backoff[index])
-                yield Followers(length, words, level.log10[run], backoff)
+                yield SeenAfter(length, words, level.log10[run], backoff)
             elif self.unseen_backoff:
-                yield Followers(length, np.empty(0, int), np.empty(0), self.unseen_backoff)
+                yield SeenAfter(length, np.empty(0, int), np.empty(0), self.unseen_backoff)
             if context[-length] == START_ID:
                 return
 

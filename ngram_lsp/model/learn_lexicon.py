@@ -16,7 +16,7 @@ from ngram_lsp.text.tokens import Tokenizer, is_word
 _OPENERS = frozenset({START, OPEN_QUOTE, ":"})
 
 
-class Usage:
+class FormCounts:
     """How often each of a tokenizer's forms was used, in all and inside a sentence."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
@@ -35,16 +35,18 @@ class Usage:
         self.inside = np.pad(self.inside, (0, len(new_keys))) + anywhere - opening
 
 
-def make_lexicon(usage: Usage, vocabulary: Vocabulary, language: Language) -> dict[str, Array]:
-    word_of_form = vocabulary.ids(usage.tokenizer.keys)
-    counts = np.bincount(word_of_form, usage.anywhere, len(vocabulary)).astype(np.uint32)
+def make_lexicon(
+    form_counts: FormCounts, vocabulary: Vocabulary, language: Language
+) -> dict[str, Array]:
+    word_of_form = vocabulary.ids(form_counts.tokenizer.keys)
+    counts = np.bincount(word_of_form, form_counts.anywhere, len(vocabulary)).astype(np.uint32)
     flags = _flags(vocabulary, counts, language)
     arrays = {
         "counts": counts,
         "flags": flags,
         "abbreviations": pack_strings(sorted(language.abbreviations)),
         "clitics": pack_strings(language.clitics),
-        **_capitals(usage, word_of_form, flags),
+        **_capitals(form_counts, word_of_form, flags),
     }
     for dialect, respellings in language.respellings.items():
         pairs = np.array([vocabulary.ids(pair) for pair in sorted(respellings.items())])
@@ -63,18 +65,18 @@ def _flags(vocabulary: Vocabulary, counts: Ints, language: Language) -> Ints:
     return np.asarray(flags, np.uint8)
 
 
-def _capitals(usage: Usage, word_of_form: Ints, flags: Ints) -> dict[str, Array]:
-    forms, size = usage.tokenizer.forms, len(flags)
+def _capitals(form_counts: FormCounts, word_of_form: Ints, flags: Ints) -> dict[str, Array]:
+    forms, size = form_counts.tokenizer.forms, len(flags)
     shapes = np.fromiter(map(shape_of, forms), np.uint8, len(forms))
     has_capital = shapes != Shape.LOWER
-    inside = np.bincount(word_of_form, usage.inside, size)
-    with_capital = np.bincount(word_of_form, usage.inside * has_capital, size)
+    inside = np.bincount(word_of_form, form_counts.inside, size)
+    with_capital = np.bincount(word_of_form, form_counts.inside * has_capital, size)
     # The dictionary counts as one more use, which decides for words that the text lacks.
     prior = ((flags & NAME) != 0) * 1.0
     share = (with_capital + prior) / np.maximum(inside + prior, 1)
 
     capitalised = np.flatnonzero(has_capital & ((flags[word_of_form] & WORD) != 0))
-    weight = usage.inside[capitalised] + 0.1 * usage.anywhere[capitalised]
+    weight = form_counts.inside[capitalised] + 0.1 * form_counts.anywhere[capitalised]
     commonest_first = capitalised[np.argsort(-weight, kind="stable")]
     words, first = np.unique(word_of_form[commonest_first], return_index=True)
     usual = commonest_first[first]

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ngram_lsp.completion.keys_saved import keys_saved
-from ngram_lsp.corpus_files import count_words
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions, no_progress
 from ngram_lsp.model.models import Models
 from ngram_lsp.personal.store import new_model_path
+from ngram_lsp.text.tokens import words_in
 from ngram_lsp.training.build import build_personal
 
 _FEWEST_WORDS = 30  # to hold out; a figure from fewer would be noise
@@ -29,7 +29,7 @@ class Gain(NamedTuple):
 def measure_gain(documents: list[list[str]], base: Models, options: NgramOptions) -> Gain | None:
     """None if there is too little text. The trial model is left for the folder's sweep."""
     kept, held_out = hold_out(documents)
-    if count_words(held_out) < _FEWEST_WORDS:
+    if words_in(held_out) < _FEWEST_WORDS:
         return None
     path = new_model_path()
     build_personal(kept, path, base.base, options, no_progress)
@@ -43,7 +43,7 @@ def hold_out(documents: Sequence[list[str]]) -> tuple[list[list[str]], list[str]
     Whole documents are the fairer test, as the next thing written will be a new one. If they are
     all too long or too short for that, the end of the longest serves.
     """
-    shuffled = [(count_words(document), document) for document in documents]
+    shuffled = [(words_in(document), document) for document in documents]
     random.Random(0).shuffle(shuffled)
     allowance = _LARGEST_SHARE * sum(size for size, _ in shuffled)
     kept: list[list[str]] = []
@@ -58,7 +58,7 @@ def hold_out(documents: Sequence[list[str]]) -> tuple[list[list[str]], list[str]
             kept_words += size
     wanted = min(allowance, _ENOUGH_WORDS)
     if held_words < wanted / 2:
-        kept.sort(key=count_words)
+        kept.sort(key=words_in)
         head, tail = _split_off(kept.pop(), wanted - held_words)
         return [*kept, head], held_out + tail
     return kept, held_out
@@ -67,13 +67,13 @@ def hold_out(documents: Sequence[list[str]]) -> tuple[list[list[str]], list[str]
 def _split_off(document: list[str], words: float) -> tuple[list[str], list[str]]:
     """The document without its last sentences, and those, of at most so many words."""
     head, tail = list(document), list[str]()
-    while head and (size := count_words(head[-1:])) <= words:
+    while head and (size := words_in(head[-1:])) <= words:
         words -= size
         tail.append(head.pop())
     if head:
         sentences = _SENTENCE_END.split(head.pop())
         cut = len(sentences)
-        while (size := count_words(sentences[cut - 1 : cut])) <= words:
+        while (size := words_in(sentences[cut - 1 : cut])) <= words:
             words -= size
             cut -= 1
         head.append(" ".join(sentences[:cut]))

@@ -12,7 +12,7 @@ from ngram_lsp.config.editor import Editor
 from ngram_lsp.config.manifest import Manifest, personal_folder, read_manifest, write_manifest
 from ngram_lsp.config.paths import absolute
 from ngram_lsp.config.settings import editor_layer
-from ngram_lsp.corpus_files import Account, Sources, count_words, is_piped, require_existing
+from ngram_lsp.corpus_files import Account, Sources, is_piped, require_existing
 from ngram_lsp.errors import UserError, explain
 from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
 from ngram_lsp.model.models import Models
@@ -28,6 +28,7 @@ from ngram_lsp.personal.writers_text import (
     knows_word,
 )
 from ngram_lsp.sources.streams import STDIN, UnreadableError, read_blocks
+from ngram_lsp.text.tokens import words_in
 from ngram_lsp.training.build import build_personal
 from ngram_lsp.workspace import Workspace
 
@@ -192,7 +193,7 @@ def _drain(pipes: Sources, path: Path) -> list[str]:
     words = 0
     for document in pipes.documents(path):
         paragraphs += document
-        if (words := words + count_words(document)) > MOST_WORDS:
+        if (words := words + words_in(document)) > MOST_WORDS:
             raise UnreadableError(path, TOO_MUCH)
     return paragraphs
 

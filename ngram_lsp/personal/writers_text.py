@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ngram_lsp.config.manifest import Manifest, personal_folder
-from ngram_lsp.corpus_files import Sources, count_words
+from ngram_lsp.corpus_files import Sources
 from ngram_lsp.lm.loading import load_model
 from ngram_lsp.lm.model import BUNDLED
 from ngram_lsp.lm.options import Progress
@@ -21,7 +21,7 @@ from ngram_lsp.personal.withheld import Withheld
 from ngram_lsp.sources.documents import read_documents
 from ngram_lsp.sources.kinds import has_comments, is_code, is_document
 from ngram_lsp.sources.streams import UnreadableError
-from ngram_lsp.text.tokens import is_word
+from ngram_lsp.text.tokens import is_word, words_in
 from ngram_lsp.workspace import Workspace
 
 MOST_WORDS = 50_000_000  # all of it is held in memory
@@ -100,7 +100,7 @@ class WritersText:
             size = 0
             for _, source, document in found:
                 batch.append((source, document))
-                size += count_words(document)
+                size += words_in(document)
                 if size > _BATCH_WORDS:
                     self._learn(batch, base)
                     batch, size = [], 0
@@ -114,7 +114,7 @@ class WritersText:
             documents, size = [], 0
             for document in self._sources.documents(file):
                 documents.append(document)
-                size += count_words(document)
+                size += words_in(document)
                 if total + size > MOST_WORDS:
                     self.account.files -= 1
                     self.account.skip(file, TOO_MUCH)
@@ -166,9 +166,9 @@ class WritersText:
             if native:
                 self.fruitful.add(source)
                 fresh = self._uncopied(native)
-                self.words[source] += (words := count_words(fresh))
+                self.words[source] += (words := words_in(fresh))
                 self._words_by_base[base] += words
-                self.copied_words += count_words(native) - words
+                self.copied_words += words_in(native) - words
                 if fresh:
                     self.documents.append(fresh)
                     self._source_of.append(source)

@@ -22,6 +22,7 @@ from ngram_lsp.prediction.mixture import Mixture, tilted
 from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.prediction.reranker import SHORTLIST, Prediction, reranked
 from ngram_lsp.prediction.weights import Weights
+from ngram_lsp.text.tokens import words_in
 
 Document = list[str]
 Source = Sequence[Document]  # by one writer or project
@@ -47,8 +48,8 @@ def fit_mixture(
     base: Model, sources: Sequence[Source], learn_personal: Callable[[list[Document]], Model]
 ) -> dict[str, Array] | None:
     """The mixture's section for a model, or None if there is too little held-out text."""
-    sources = [source for source in sources if any(map(_words_in, source))]
-    words = sum(_words_in(document) for source in sources for document in source)
+    sources = [source for source in sources if any(map(words_in, source))]
+    words = sum(words_in(document) for source in sources for document in source)
     if words < _FEWEST_WORDS:
         return None
     replay = _replay(base, sources, learn_personal)
@@ -68,7 +69,7 @@ def _replay(
         source = sources[turn]
         (document, paragraph), replayed = places[turn], set()
         drafts: list[Document] = []
-        while sum(map(_words_in, drafts)) < _SITTING_WORDS:
+        while sum(map(words_in, drafts)) < _SITTING_WORDS:
             words = np.exp(rng.uniform(*np.log(_DRAFT_WORDS)))
             drafts.append(_opening(source[document][paragraph:], words))
             replayed.add(document)
@@ -83,7 +84,7 @@ def _replay(
             others = list(sources[stranger])
         shuffled = [text for number in rng.permutation(len(others)) for text in others[number]]
         history = _opening(shuffled, length)
-        personal = [learn_personal([history])] if _words_in(history) else []
+        personal = [learn_personal([history])] if words_in(history) else []
         predictor = Predictor(Models(base, personal)) if personal else unaided
         for paragraphs in drafts:
             yield from _replay_draft(predictor, Draft(predictor.models, paragraphs))
@@ -99,12 +100,8 @@ def _replay_draft(predictor: Predictor, draft: Draft) -> Replay:
 
 def _opening(paragraphs: list[str], words: float) -> list[str]:
     """The fewest paragraphs that hold so many words."""
-    before = accumulate((paragraph.count(" ") + 1 for paragraph in paragraphs), initial=0)
+    before = accumulate((words_in([paragraph]) for paragraph in paragraphs), initial=0)
     return [text for text, total in zip(paragraphs, before, strict=False) if total < words]
-
-
-def _words_in(document: Document) -> int:
-    return sum(paragraph.count(" ") + 1 for paragraph in document if paragraph)
 
 
 def _examples(

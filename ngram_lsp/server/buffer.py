@@ -7,7 +7,7 @@ from typing import Literal
 
 from lsprotocol import types
 
-from ngram_lsp.config.ignored import Phrase
+from ngram_lsp.config.ignored import IgnoredPhrase
 from ngram_lsp.document import Document
 from ngram_lsp.errors import UserError
 from ngram_lsp.issue import Issue
@@ -36,7 +36,7 @@ class Buffer:
         self.workspace, self._language = workspace, item.language_id
         self._document: Document | None = None
         self._issues: list[Issue] | None = None
-        self._ignored: set[Phrase] = set()  # with no file to store them under
+        self._ignored: set[IgnoredPhrase] = set()  # with no file to store them under
         self._is_examined = False  # only gathering the findings is left, as a slice of its own
         self._needs_reload = False
         self._status: Status | None = None

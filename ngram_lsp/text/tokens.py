@@ -1,7 +1,7 @@
 """Paragraphs to sentences of tokens, as arrays. Each distinct chunk of text is split only once."""
 
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase, ascii_uppercase, digits
 
@@ -12,7 +12,7 @@ from ngram_lsp.markers import END_ID, RESERVED, START_ID
 from ngram_lsp.text.chunks import CLOSE_QUOTE, Piece, fold, is_word, split_chunk
 from ngram_lsp.text.numbering import Numbering
 
-__all__ = ["VERSION", "Tokenizer", "Tokens", "fold", "is_word"]
+__all__ = ["VERSION", "Tokenizer", "Tokens", "fold", "is_word", "words_in"]
 
 VERSION = 1  # recorded in each model, which is only right for the tokens that it counted
 
@@ -128,6 +128,11 @@ class Tokenizer:
             return _NEVER
         # A short word may be an abbreviation that the model does not list.
         return _UNLESS_LOWER_CASE_FOLLOWS if len(word) <= _SHORT_WORD else _ALWAYS
+
+
+def words_in(paragraphs: Iterable[str]) -> int:
+    """Roughly, by their spaces."""
+    return sum(paragraph.count(" ") + 1 for paragraph in paragraphs if paragraph)
 
 
 def _ending(chunk: str, pieces: list[Piece]) -> int:

@@ -11,7 +11,7 @@ from ngram_lsp.lm.options import NgramOptions, Progress
 from ngram_lsp.model import lexicon
 from ngram_lsp.model.genres import learn_genres
 from ngram_lsp.model.language import Language
-from ngram_lsp.model.learn_lexicon import Usage, make_lexicon
+from ngram_lsp.model.learn_lexicon import FormCounts, make_lexicon
 from ngram_lsp.text.tokens import Tokenizer
 from ngram_lsp.training.ngrams import (
     Corpus,
@@ -31,17 +31,17 @@ def read_prose(
     most_words: int | None = None,
 ) -> tuple[Corpus, Sections]:
     """The corpus, and the lexicon that goes with it."""
-    usage = Usage(Tokenizer(language.abbreviations))
+    form_counts = FormCounts(Tokenizer(language.abbreviations))
     corpus = read_corpus(
         documents,
         options,
-        usage.tokenizer,
+        form_counts.tokenizer,
         held_out=held_out,
         most_words=most_words,
-        on_forms=usage.add,
+        on_forms=form_counts.add,
         extra_words=[word for word in language.dictionary if not word.endswith(language.clitics)],
     )
-    return corpus, {lexicon.SECTION: make_lexicon(usage, corpus.vocabulary, language)}
+    return corpus, {lexicon.SECTION: make_lexicon(form_counts, corpus.vocabulary, language)}
 
 
 def build_personal(

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from ngram_lsp.text.tokens import words_in
 from ngram_lsp.training.ngrams import Documents
 
 Run = list[list[str]]  # consecutive documents, of which the first and last may be parts
@@ -26,7 +27,7 @@ class RunSample:
             run.append([])
             for paragraph in document:
                 run[-1].append(paragraph[:_LONGEST_PARAGRAPH])
-                words += paragraph.count(" ") + 1
+                words += words_in([paragraph])
                 if words >= self._run_words:
                     self._offer(run)
                     run, words = [[]], 0
@@ -45,7 +46,3 @@ class RunSample:
 
 def joined(runs: Sequence[Run]) -> Run:
     return [document for run in runs for document in run]
-
-
-def words_in(documents: Documents) -> int:
-    return sum(paragraph.count(" ") + 1 for document in documents for paragraph in document)

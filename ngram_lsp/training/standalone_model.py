@@ -12,11 +12,12 @@ from ngram_lsp.lm.options import NgramOptions, Progress, no_progress
 from ngram_lsp.lm.resources import Budget
 from ngram_lsp.markers import UNKNOWN_ID
 from ngram_lsp.model.language import Language
+from ngram_lsp.text.tokens import words_in
 from ngram_lsp.training.build import read_prose, with_sections
 from ngram_lsp.training.ngrams import Corpus, Documents, may_use_worker, ngram_model, write_ngrams
-from ngram_lsp.training.sampling import RunSample, joined, words_in
+from ngram_lsp.training.sampling import RunSample, joined
 from ngram_lsp.training.tables import FEWEST_FITTING_WORDS, fit_weights, learn_tables
-from ngram_lsp.training.weighting import Genre, WeightedText
+from ngram_lsp.training.weighting import GenreText, WeightedText
 from ngram_lsp.worker import Worker
 
 _EXACT_TOKENS = 1_500_000  # the n-grams of more text are pruned, unless the options say how
@@ -58,7 +59,7 @@ def build_model(
         progress("Pruning", 0.0)
         rare = len(corpus.ids) // 12_000_000  # bounds the memory that the finer pruning takes
         options = replace(options, prune=(0, rare, rare + 1))
-        text = WeightedText([Genre(corpus.ids)], len(corpus.vocabulary))
+        text = WeightedText([GenreText(corpus.ids)], len(corpus.vocabulary))
         ngrams = text.ngrams(options, _MOST_NGRAMS)
         Model(corpus.vocabulary, ngrams, text.describe(options), sections).save(path)
     else:
@@ -66,14 +67,14 @@ def build_model(
 
 
 def _sampled(corpus: Corpus) -> Corpus:
-    text = WeightedText([Genre(corpus.ids)], len(corpus.vocabulary))
+    text = WeightedText([GenreText(corpus.ids)], len(corpus.vocabulary))
     return replace(corpus, ids=text.sample(_TABLE_TOKENS))
 
 
 def _tables(corpus: Corpus, sections: Sections, language: Language, progress: Progress) -> Sections:
     size, ids = len(corpus.vocabulary), corpus.ids
     model = Model(corpus.vocabulary, estimate(ids, size, NgramOptions(order=1)), {}, sections)
-    return learn_tables(model, WeightedText([Genre(ids)], size), language, progress)
+    return learn_tables(model, WeightedText([GenreText(ids)], size), language, progress)
 
 
 def _weights_from_trial(
@@ -84,7 +85,7 @@ def _weights_from_trial(
     It must resemble the first, in which a share of the tokens were counted as `unknown`.
     """
     runs = sample.runs()
-    if words_in(joined(runs)) < FEWEST_FITTING_WORDS:
+    if sum(map(words_in, joined(runs))) < FEWEST_FITTING_WORDS:
         return {}
     held_out = joined(runs[::_HELD_OUT_EVERY])
     del runs[::_HELD_OUT_EVERY]

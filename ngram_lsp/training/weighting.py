@@ -23,7 +23,7 @@ _PIECES = 1000  # from which a genre's sample is taken
 
 
 @dataclass(frozen=True)
-class Genre:
+class GenreText:
     ids: Ints
     is_edited: bool = True  # whether its grammar can be trusted
     weight: float = 1.0  # of each token; the mean over all genres' tokens is one
@@ -31,7 +31,7 @@ class Genre:
 
 @dataclass(frozen=True)
 class WeightedText:
-    genres: Sequence[Genre]
+    genres: Sequence[GenreText]
     size: int  # of the vocabulary
     # Held-out tokens, and how much each matters. Only several genres need them.
     target: tuple[Ints, Floats] | None = None
@@ -96,7 +96,7 @@ class WeightedText:
         table = estimate(pooled, self.size, options)
         counts = [count_contexts(table, genre.ids) for genre in self.genres]
 
-        def total(weight: Callable[[Genre], float]) -> dict[int, Floats]:
+        def total(weight: Callable[[GenreText], float]) -> dict[int, Floats]:
             pairs = list(zip(self.genres, counts, strict=True))
             return {
                 order: np.asarray(sum(weight(genre) * each[order] for genre, each in pairs))
@@ -117,7 +117,7 @@ class WeightedText:
         return quantise(prune_to(table, most, total(lambda genre: genre.weight)))
 
 
-def _repeats(genre: Genre) -> float:
+def _repeats(genre: GenreText) -> float:
     return min(genre.weight, _MOST_REPEATS)
 
 

@@ -11,7 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_lsp.config.manifest import model_path, personal_folder, read_manifest, stamp_path
-from ngram_lsp.corpus_files import count_words
 from ngram_lsp.errors import UserError
 from ngram_lsp.lm.model import Model
 from ngram_lsp.lm.options import NgramOptions
@@ -19,6 +18,7 @@ from ngram_lsp.model.genres import genres_of
 from ngram_lsp.personal import retraining, store, writers_text
 from ngram_lsp.personal.gain import hold_out
 from ngram_lsp.sources.streams import STDIN
+from ngram_lsp.text.tokens import words_in
 from ngram_lsp.training.standalone_model import build_model
 from tests.personal.support import counts, everything_stored, forget, train
 
@@ -274,4 +274,4 @@ def test_held_out_text_is_a_small_part_that_the_trial_never_sees(sizes):
     assert sorted(" ".join(itertools.chain(*kept, held_out)).split()) == sorted(
         f"w{n}." for n in range(total)
     )
-    assert count_words(held_out) <= total / 5
+    assert words_in(held_out) <= total / 5

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from ngram_lsp.checking import Checker, classifier
+from ngram_lsp.checking import classifier
 from ngram_lsp.completion.caret import caret_at
 from ngram_lsp.completion.completer import Completer
 from ngram_lsp.errors import UserError
@@ -22,6 +22,7 @@ from ngram_lsp.text.block import Cursor
 from ngram_lsp.training import standalone_model
 from ngram_lsp.training.ngrams import build_ngrams
 from ngram_lsp.training.standalone_model import build_model
+from tests.checking.proofreader import checker
 
 LETTERS = Path(__file__).parents[2] / "models" / "english" / "correspondence"
 GREEK = str.maketrans(string.ascii_lowercase, "αβψδεφγηιξκλμνοπϙρστθωϝχυζ")
@@ -32,7 +33,7 @@ def drive(path):
     draft = Draft(Models(Model.open(path)), ["Rain fell all dya.", "Rain fell"])
     caret = caret_at(draft, Cursor(1, "Rain fell ", True))
     menu = Completer(draft.models).menu(caret, Preferences())
-    return menu.suggestions[0].word, [each.suggestions[:1] for each in Checker(draft).findings()]
+    return menu.suggestions[0].word, [each.suggestions[:1] for each in checker(draft).findings()]
 
 
 @pytest.mark.parametrize("copies", [2, 500])
@@ -44,7 +45,7 @@ def test_one_sentence_makes_a_working_model(tmp_path, copies):
 @pytest.mark.parametrize("text", ["Rain.", "1 2 3", "…"])
 def test_hardly_any_text_still_trains_and_checks(tmp_path, text):
     build_model([[text]], tmp_path / "tiny", NgramOptions())
-    assert Checker(Draft(Models(Model.open(tmp_path / "tiny")), ["1, 2 …"])).findings() == []
+    assert checker(Draft(Models(Model.open(tmp_path / "tiny")), ["1, 2 …"])).findings() == []
 
 
 @pytest.mark.parametrize("smoothing", SMOOTHINGS)

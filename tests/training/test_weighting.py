@@ -3,8 +3,9 @@ import pytest
 
 from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.markers import END_ID, START_ID
-from ngram_lsp.training.sampling import RunSample, joined, words_in
-from ngram_lsp.training.weighting import Genre, WeightedText
+from ngram_lsp.text.tokens import words_in
+from ngram_lsp.training.sampling import RunSample, joined
+from ngram_lsp.training.weighting import GenreText, WeightedText
 
 KIND, OF, REGARDS, THE, SIZE = range(3, 8)
 
@@ -18,7 +19,7 @@ def text():
     """Many books and one letter, for a writer of as much of each."""
     books, letter = sentences([THE, KIND, OF], 50_000), sentences([KIND, REGARDS], 1)
     target = np.concatenate([books[:5], letter])
-    text = WeightedText([Genre(books), Genre(letter)], SIZE, (target, np.ones(len(target))))
+    text = WeightedText([GenreText(books), GenreText(letter)], SIZE, (target, np.ones(len(target))))
     return text.weighted(text.fit_weights())
 
 
@@ -40,6 +41,6 @@ def test_a_sample_of_runs_is_bounded_spread_out_and_keeps_documents_apart():
     sample = RunSample(most_words=500, run_words=20)
     assert list(sample.watching(documents)) == documents
     kept = joined(sample.runs())
-    assert 250 <= words_in(kept) <= 500
+    assert 250 <= sum(map(words_in, kept)) <= 500
     assert all(document in documents for document in kept)
     assert documents.index(kept[-1]) > 900

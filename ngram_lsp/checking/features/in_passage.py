@@ -18,7 +18,7 @@ SLOTS = ("first_of_two", "last", "next", "second_next", "third_next")
 _BEFORE, _AFTER = 4, 3  # tokens of context
 
 
-class Reading(NamedTuple):
+class SlotScores(NamedTuple):
     """Some text by one scorer: a row for each edit and a column for each slot; zero if empty."""
 
     log10: Floats
@@ -45,21 +45,21 @@ class Windows:
         self._is_typed = np.column_stack([edits.removes == 2, edits.removes > 0, in_sentence])
         self._is_edited = np.column_stack([two, adds > 0, in_sentence])
 
-    def typed(self, scorer: WordScorer, scores: Scores) -> Reading:
+    def typed(self, scorer: WordScorer, scores: Scores) -> SlotScores:
         places = self._typed_places
         near = Scores._make(each.take(places, mode="clip") for each in scores)
         return _reading(scorer, self._ids.take(places, mode="clip"), near, self._is_typed)
 
-    def edited(self, scorer: WordScorer) -> Reading:
+    def edited(self, scorer: WordScorer) -> SlotScores:
         rows = self._edited[:, max(_BEFORE + 1 - scorer.table.order, 0) :]
         scores, slots = scorer.in_context(rows.ravel()), np.s_[:, -len(SLOTS) :]
         near = Scores._make(each.reshape(rows.shape)[slots] for each in scores)
         return _reading(scorer, rows[slots], near, self._is_edited)
 
 
-def _reading(scorer: WordScorer, ids: Ints, scores: Scores, is_used: Bools) -> Reading:
+def _reading(scorer: WordScorer, ids: Ints, scores: Scores, is_used: Bools) -> SlotScores:
     lift = scores.log10 - scorer.alone(ids)
-    return Reading(scores.log10 * is_used, lift * is_used, scores.order * is_used)
+    return SlotScores(scores.log10 * is_used, lift * is_used, scores.order * is_used)
 
 
 class Cloze(NamedTuple):
@@ -77,7 +77,7 @@ class InPassage:
         self.places = {"before": self.at - 1, "after": self.at + 1}
 
     @cached_property
-    def readings(self) -> dict[str, dict[str, Reading]]:
+    def readings(self) -> dict[str, dict[str, SlotScores]]:
         """By scorer, then by side."""
         windows, scores = Windows(self.text.ids, self.edits), self.text.scores
         return {
