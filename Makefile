@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint test-editors test-kenlm test-rescorer test-installation vsix model test-model
+.PHONY: demo test lint test-newest test-editors test-kenlm test-rescorer test-installation vsix model test-model
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -23,6 +23,12 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The newest Python and libraries, with warnings as errors, but for one that Hypothesis gives itself.
+test-newest:
+	micromamba create -y -q -p $(CURDIR)/.tools/newest --override-channels -c conda-forge python pip
+	.tools/newest/bin/pip install --quiet --editable '.[dev]'
+	PYTHONWARNINGS=error .tools/newest/bin/pytest -W error -W 'ignore:It looks like `register_random`'
 
 test-editors: $(INSTALLED)
 	tests/editors/install .tools

@@ -111,7 +111,7 @@ class Trial:
             contexts, ngrams = found[order - 1][asked[tokens] - 1], found[order][asked[tokens]]
             size = pool.ngrams[order - 2]
             counts = _rows(each.counts[order - 1][contexts] for each in components)
-            shares = _rows(np.append(each.shares[order], 0)[ngrams] for each in components)
+            shares = _rows(np.append(each.shares[order], [0.0])[ngrams] for each in components)
             taken = _rows(np.bincount(context, c.shares[order], size)[contexts] for c in components)
             self._steps.append(_Step(tokens, counts, shares, taken))
 

@@ -143,7 +143,7 @@ class _Rivals:
         )
         pairs = sparse.csr_array((weights, (typed, meant)), (size, size))
         self._pairs = pairs.maximum(pairs.T) + sparse.eye_array(size, format="csr") * 1e-3
-        self._running = np.append(0, self._pairs.data.cumsum())
+        self._running = np.append([0], self._pairs.data.cumsum())
         shares = (self._pairs.sum(axis=1) + 0.05 * self._counts**0.85) / self._counts
         self._keep = np.minimum(shares / np.quantile(shares[counts > 0], 0.9), 1) * lexicon.has(
             WORD

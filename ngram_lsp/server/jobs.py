@@ -47,15 +47,16 @@ async def _run(title: str, arguments: list[str], report: Report) -> str:
         env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
     )
     assert process.stdout and process.stderr
-    try:
-        _give_way_to_typing(process)
-        summary, complaints, status = await asyncio.gather(
-            asyncio.to_thread(_follow, process.stdout, report, asyncio.get_running_loop()),
-            asyncio.to_thread(process.stderr.read),
-            asyncio.to_thread(process.wait),
-        )
-    finally:
-        await _stop(process)
+    with process:
+        try:
+            _give_way_to_typing(process)
+            summary, complaints, status = await asyncio.gather(
+                asyncio.to_thread(_follow, process.stdout, report, asyncio.get_running_loop()),
+                asyncio.to_thread(process.stderr.read),
+                asyncio.to_thread(process.wait),
+            )
+        finally:
+            await _stop(process)
     if status:
         reasons = complaints.strip().splitlines()
         reason = reasons[-1].removeprefix("Error: ") if reasons else f"exit status {status}"

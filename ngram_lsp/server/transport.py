@@ -13,7 +13,8 @@ _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
     """Private copies of standard input and output, out of reach of libraries and children."""
-    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # They last as long as the process: a thread may still be reading when it ends.
+    streams = os.fdopen(os.dup(0), "rb", closefd=False), os.fdopen(os.dup(1), "wb", closefd=False)
     with open(os.devnull, "rb") as nothing:  # noqa: PTH123
         os.dup2(nothing.fileno(), 0)
     os.dup2(sys.stderr.fileno(), 1)

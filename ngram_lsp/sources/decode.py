@@ -55,6 +55,9 @@ def decode_blocks(stream: IO[bytes]) -> Iterator[str]:
                 yield decode((lines + _rest_of_line(text)).encode()).text
         except UnicodeError as error:
             raise UserError(_NOT_TEXT) from error
+        finally:
+            if not stream.closed:
+                text.detach()  # the stream is the caller's to close
     else:
         while block := head + stream.read(_BLOCK):
             head = b""

@@ -95,7 +95,8 @@ def test_names_and_units_are_not_replaced(english, sentence, word):
 
 @pytest.fixture(scope="module")
 def letters(english):
-    lines = [line for path in sorted(LETTERS.glob("*.txt")) for line in path.open(encoding="utf-8")]
+    texts = [path.read_text("utf-8") for path in sorted(LETTERS.glob("*.txt"))]
+    lines = [line for text in texts for line in text.splitlines(keepends=True)]
     return CleanText(Draft(english, [line.strip() for line in lines if line.strip()]))
 
 

@@ -1,5 +1,6 @@
 """A small editor: a real server process, and the client's own idea of positions."""
 
+import atexit
 import itertools
 import json
 import queue
@@ -49,6 +50,7 @@ class Editor:
         self.folder, self.settings = folder, None
         self.scoped_settings = {}  # by the start of a URI
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
+        atexit.register(self.log.close)  # it is read after the server has ended too
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "ngram_lsp", "serve", "--stdio", *arguments],
             stdin=subprocess.PIPE,
@@ -70,8 +72,9 @@ class Editor:
         return self
 
     def _read(self):
-        for body in read_bodies(self.process.stdout):
-            self.inbox.put(json.loads(body))
+        with self.process.stdout as replies:
+            for body in read_bodies(replies):
+                self.inbox.put(json.loads(body))
         self.inbox.put(None)
 
     def write(self, *bodies):

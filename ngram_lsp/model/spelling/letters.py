@@ -16,7 +16,7 @@ def spell_out(words: Sequence[str], letters: Ints) -> Ints:
     """Each word as a sentence of letter ids; `letters` are the known code points, ascending."""
     codes = np.frombuffer("".join(f"\0{word}\1" for word in words).encode("utf-32-le"), np.uint32)
     places = letters.searchsorted(codes)
-    ids = np.where(np.append(letters, 0)[places] == codes, places + len(RESERVED), UNKNOWN_ID)
+    ids = np.where(np.pad(letters, (0, 1))[places] == codes, places + len(RESERVED), UNKNOWN_ID)
     ids[codes == 0], ids[codes == 1] = START_ID, END_ID
     return ids.astype(np.int32)
 
