@@ -14,7 +14,7 @@ from ngram_lsp.checking.candidates import KINDS
 from ngram_lsp.checking.classifier import Classifier, Thresholds
 from ngram_lsp.checking.decoding import is_independent, per_candidate
 from ngram_lsp.checking.fit_classifier import mends
-from ngram_lsp.checking.injector import EXCESS, CleanText
+from ngram_lsp.checking.injector import EXCESS, CleanText, Mistake
 from ngram_lsp.completion.caret import caret_at
 from ngram_lsp.lm.model import BUNDLED, Model
 from ngram_lsp.model.draft import Draft
@@ -22,17 +22,15 @@ from ngram_lsp.model.models import Models
 from ngram_lsp.prediction.predictor import Predictor
 from ngram_lsp.preferences import Code, Preferences
 from ngram_lsp.rescoring.doubts import doubts
-from ngram_lsp.rescoring.edit_odds import EditRescorer
+from ngram_lsp.rescoring.edit_odds import RESCORED_CODES, EditRescorer
 from ngram_lsp.rescoring.fitted import FILE, EditWeights, Fitted
 from ngram_lsp.rescoring.next_word import Forecaster
 from ngram_lsp.rescoring.runner import Runner
 from ngram_lsp.text.block import Cursor
 from ngram_lsp.text.tokens import is_word
 
-# Not misspellings: to the model, a rare name and a typo are alike.
-CODES: tuple[Code, ...] = ("confused-word", "grammar", "improbable-phrase")
 _UNCHANGED = EditWeights(log_odds=1.0, gain=0.0, bias=0.0)
-_PULL = 2.0  # of each code's weights towards the mean of all, as some codes have few examples
+_PULL = 1.0  # of each code's weights towards the mean of all, as some codes have few examples
 _UNLABELLED = 0.2  # mistakes that edited text has of its own, for each one planted
 # The writer's own phrases must still win, though no personal model has a say in this text.
 _LARGEST_SHARE = 0.7
@@ -43,7 +41,8 @@ class Examples(NamedTuple):
     """Candidates at the words that were in doubt."""
 
     place: Ints  # the same for rivals
-    code: Ints  # its place in `CODES`
+    weight: Floats  # of the place
+    code: Ints  # its place in `RESCORED_CODES`
     odds: Floats
     gain: Floats  # NaN where the odds stand
     is_right: Bools
@@ -52,11 +51,19 @@ class Examples(NamedTuple):
 class Recorder(EditRescorer):
     """A second pass that changes nothing, and keeps what it saw."""
 
+    planted: dict[int, Mistake] | None = None  # if given, it asks only about these
+
     def rescore(
         self, draft: Draft, candidates: Array, odds: Floats, thresholds: Thresholds
     ) -> Iterator[float]:
-        found = list(doubts(draft, candidates, odds, self.lowered(thresholds), CODES))
-        self.seen = candidates, odds, (yield from self.gains(found, len(odds)))
+        found = list(doubts(draft, candidates, odds, self.lowered(thresholds), RESCORED_CODES))
+        is_right = np.zeros(len(candidates), bool)
+        if self.planted is not None:
+            rows = np.flatnonzero(np.isin(candidates["position"], list(self.planted)))
+            made = [self.planted[token] for token in candidates["position"][rows].tolist()]
+            is_right[rows] = mends(draft, candidates[rows], made)
+            found = [doubt for doubt in found if is_right[doubt.rows + doubt.fainter_rows].any()]
+        self.seen = candidates, odds, (yield from self.gains(found, len(odds))), is_right
 
 
 def excerpt(path: Path, words: int) -> list[str]:
@@ -66,49 +73,54 @@ def excerpt(path: Path, words: int) -> list[str]:
     return lines[: np.cumsum([len(line.split()) for line in lines]).searchsorted(words) + 1]
 
 
-def examples(clean: Draft, classifier: Classifier, recorder: Recorder, seed: int) -> Examples:
-    """From the text with mistakes planted as often as writers make them."""
+def examples(
+    clean: Draft, classifier: Classifier, recorder: Recorder, seed: int
+) -> Iterator[Examples]:
+    """From the text as it is, and from each of many mistakes planted in it."""
     text = CleanText(clean)
     text.rng = np.random.default_rng(seed)
-    drawn = [each for kind in KINDS for each in kind.plant(text) if text.rng.random() < 1 / EXCESS]
-    draft, tokens, mistakes = text.corrupted(drawn)
-    Checker(draft, Preferences(), classifier, recorder).findings()
-    candidates, odds, gains = recorder.seen
-    at = candidates["position"]
+    drawn = [each for kind in KINDS for each in kind.plant(text)]
+    corrupted, tokens, mistakes = text.corrupted(drawn)
     planted = dict(zip(tokens.tolist(), mistakes, strict=True))
-    is_planted, is_right = np.isin(at, tokens), np.zeros(len(at), bool)
-    made = [planted[token] for token in at[is_planted].tolist()]
-    is_right[is_planted] = mends(draft, candidates[is_planted], made)
-    # Beside a mistake, or at one that no candidate mends, it is unclear what is right.
-    is_clear = np.isin(at, at[is_right]) | ~np.isin(at, tokens[:, None] + np.arange(-1, 2))
-    kept = is_clear & np.isin(at, at[~np.isnan(gains)]) & ~is_independent(candidates)
-    codes = per_candidate(candidates, lambda code: CODES.index(code) if code in CODES else -1)
-    places = seed << 32 | at.astype(np.int64)
-    return Examples(places[kept], codes[kept], odds[kept], gains[kept], is_right[kept])
+    # All together, they weigh as much as the mistakes that a writer would make in this text.
+    of_mistake = len(drawn) / len(mistakes) / EXCESS
+    for draft, made, weight in (clean, None, 1.0), (corrupted, planted, of_mistake):
+        recorder.planted = made
+        Checker(draft, Preferences(), classifier, recorder).findings()
+        candidates, odds, gains, is_right = recorder.seen
+        at = candidates["position"]
+        kept = np.isin(at, at[~np.isnan(gains)]) & ~is_independent(candidates)
+        codes = per_candidate(
+            candidates, lambda code: RESCORED_CODES.index(code) if code in RESCORED_CODES else -1
+        )
+        places = (2 * seed + (made is None)) << 32 | at.astype(np.int64)
+        seen = Examples(places, np.full(len(at), weight), codes, odds, gains, is_right)
+        yield Examples._make(column[kept] for column in seen)
 
 
 def loss(seen: Examples, weights: Sequence[EditWeights]) -> float:
     """Minus the log likelihood of what was planted at each place: one of the edits, or nothing."""
-    odds, place = seen.odds.copy(), np.unique(seen.place, return_inverse=True)[1]
+    odds = seen.odds.copy()
+    _, firsts, place = np.unique(seen.place, return_index=True, return_inverse=True)
     for code, each in enumerate(weights):
         rows = (seen.code == code) & ~np.isnan(seen.gain)
         odds[rows] = each.rescored(odds[rows], seen.gain[rows])
     total, of_right = np.bincount(place, odds), np.bincount(place, odds * seen.is_right)
     of_label = np.where(of_right > 0, of_right, 1 + _UNLABELLED * total)
-    return float(-np.log(of_label / (1 + (1 + _UNLABELLED) * total)).sum())
+    return float(-np.log(of_label / (1 + (1 + _UNLABELLED) * total)) @ seen.weight[firsts])
 
 
 def fit_edits(seen: Examples) -> dict[Code, EditWeights]:
     def objective(flat: Floats) -> float:
-        table = flat.reshape(len(CODES), -1)
+        table = flat.reshape(len(RESCORED_CODES), -1)
         spread = float(((table - table.mean(axis=0)) ** 2).sum())
         return loss(seen, [EditWeights(*row) for row in table]) + _PULL * spread
 
-    best = minimize(objective, np.tile(_UNCHANGED, len(CODES)), method="L-BFGS-B").x
-    weights = [EditWeights(*row) for row in best.reshape(len(CODES), -1).round(3).tolist()]
-    before, after = loss(seen, [_UNCHANGED] * len(CODES)), loss(seen, weights)
+    best = minimize(objective, np.tile(_UNCHANGED, len(RESCORED_CODES)), method="L-BFGS-B").x
+    weights = [EditWeights(*row) for row in best.reshape(len(RESCORED_CODES), -1).round(3).tolist()]
+    before, after = loss(seen, [_UNCHANGED] * len(RESCORED_CODES)), loss(seen, weights)
     click.echo(f"Loss at {len(set(seen.place))} places: {before:.0f}, and rescored {after:.0f}")
-    return dict(zip(CODES, weights, strict=True))
+    return dict(zip(RESCORED_CODES, weights, strict=True))
 
 
 def next_words(
@@ -145,15 +157,16 @@ def refuse(problem: str) -> None:
 @click.argument("rescorer", type=Path)
 @click.argument("texts", nargs=-1, required=True, type=Path)
 @click.option("--model", type=Path, default=BUNDLED)
-@click.option("--words", default=1200, show_default=True, help="How many to check of each text.")
+@click.option("--words", default=1600, show_default=True, help="How many to check of each text.")
 def main(rescorer: Path, texts: Sequence[Path], model: Path, words: int) -> None:
     models, runner = Models(Model.open(model)), Runner(rescorer, refuse)
     excerpts = [excerpt(path, words) for path in texts]
     classifier = Classifier.of(models.base)
-    recorder = Recorder(runner, dict.fromkeys(CODES, _UNCHANGED))
+    recorder = Recorder(runner, dict.fromkeys(RESCORED_CODES, _UNCHANGED))
     parts = [
-        examples(Draft(models, text), classifier, recorder, seed)
+        part
         for seed, text in enumerate(excerpts)
+        for part in examples(Draft(models, text), classifier, recorder, seed)
     ]
     edits = fit_edits(Examples(*map(np.concatenate, zip(*parts, strict=True))))
     predictor, forecaster = Predictor(models), Forecaster(runner, share=1.0)

@@ -19,7 +19,7 @@ STAND_IN = {ord(GAP): "X"}  # for code, maths and addresses, which the model wou
 
 _MOST_EDITS = 3  # at one word
 _FAINTEST_SHARE = 0.03  # of the odds of the likeliest there
-_WORDS_BEFORE, _WORDS_AFTER = 12, 5
+_WORDS_BEFORE, _WORDS_AFTER = 16, 6
 _MOST_CHARACTERS = 150  # on either side
 
 

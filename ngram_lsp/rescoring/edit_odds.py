@@ -18,7 +18,9 @@ from ngram_lsp.rescoring.fitted import EditWeights
 from ngram_lsp.rescoring.processes import ModelProcess
 from ngram_lsp.rescoring.runner import CHECKING_PROCESSES, Runner
 
-_LOWERING = 1 / 20  # of the first pass's thresholds
+# Of the first pass's thresholds: furthest where the model most often overturns the n-grams.
+_LOWERING: dict[Code, float] = {"confused-word": 0.01, "grammar": 0.025, "improbable-phrase": 0.05}
+RESCORED_CODES = tuple(_LOWERING)  # not misspellings: to the model, a rare name is like a typo
 _AHEAD = 2 * CHECKING_PROCESSES  # jobs under way, which an edit may make pointless
 _SLICE_DOUBTS = 40
 _REMEMBERED = 50_000  # comparisons
@@ -33,16 +35,13 @@ class EditRescorer:
         self._jobs: dict[Comparison, Future[list[float]]] = {}
 
     def lowered(self, thresholds: Thresholds) -> Thresholds:
-        return {
-            code: least * _LOWERING if code in self._weights else least
-            for code, least in thresholds.items()
-        }
+        return {code: least * _LOWERING.get(code, 1) for code, least in thresholds.items()}
 
     def rescore(
         self, draft: Draft, candidates: Array, odds: Floats, thresholds: Thresholds
     ) -> Iterator[float]:
         found = []
-        for doubt in doubts(draft, candidates, odds, self.lowered(thresholds), self._weights):
+        for doubt in doubts(draft, candidates, odds, self.lowered(thresholds), RESCORED_CODES):
             found.append(doubt)
             if len(found) % _SLICE_DOUBTS == 0:
                 yield 1.0  # nothing is known to be outstanding yet
