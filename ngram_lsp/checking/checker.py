@@ -43,7 +43,8 @@ class _Pace(NamedTuple):
     @classmethod
     def after(cls, quiet_seconds: float) -> "_Pace":
         """Long steps are quicker in all, but hold up a keystroke. They grow during a pause."""
-        tokens = int(np.clip(20_000 * quiet_seconds, 250, 8000))
+        # The most is set by memory: each core's thread keeps what its largest batch took.
+        tokens = int(np.clip(20_000 * (quiet_seconds - 0.05), 250, 4500))
         return cls(tokens, CORES if tokens > 1500 else 1)
 
 
