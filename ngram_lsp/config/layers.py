@@ -30,9 +30,8 @@ class Rules(NamedTuple):
     settings: Settings
     preferences: Preferences
     exclusions: list[Exclusion]
-    ignored: dict[
-        str, set[ignored.IgnoredPhrase]
-    ]  # by absolute path, or by path within the project
+    # By absolute path, or by path within the project.
+    ignored: dict[str, set[ignored.IgnoredPhrase]]
 
 
 @dataclass(frozen=True)
