@@ -10,7 +10,7 @@ import json
 from pathlib import Path
 
 import numpy as np
-from scoreboard import EDITED, documents
+from measuring import EDITED, documents
 
 from ngram_lsp.checking import Checker
 from ngram_lsp.checking.classifier import Classifier

@@ -20,7 +20,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from clients import TIMEOUT_S, LanguageServer, position, scratch_env
-from scoreboard import timed
+from measure_speed import timed
 
 TYPING = "The committee will look at the proposal again when it meets at the end of next month. "
 KEY_INTERVAL_S = 0.03  # a very fast typist

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from check import first_words
 from clients import LanguageServer, scratch_env
-from scoreboard import timed
+from measure_speed import timed
 
 TYPED_WORDS, CHECKED_WORDS = 300, 10_000
 
