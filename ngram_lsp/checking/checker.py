@@ -14,7 +14,7 @@ from ngram_lsp.checking.examination import Examiner
 from ngram_lsp.checking.finding import Finding
 from ngram_lsp.checking.messages import Messages
 from ngram_lsp.checking.own_words import OwnWords
-from ngram_lsp.checking.records import CANDIDATE
+from ngram_lsp.checking.records import CANDIDATE, WEIGHED, without_features
 from ngram_lsp.checking.rules import by_rule
 from ngram_lsp.checking.usage import Usage
 from ngram_lsp.lm.options import Progress, no_progress
@@ -152,8 +152,7 @@ class Checker:
         unknown = {passages[i]: i for i in wanted if passages[i] not in known}
         waiting = np.array(list(unknown.values()), np.int64)
         while len(waiting):
-            earlier_tokens = bounds_of(bounds[waiting + 1] - bounds[waiting])[:-1]
-            ends = np.flatnonzero(np.diff(earlier_tokens // self._pace.batch_tokens, append=-1)) + 1
+            ends = _batch_ends(bounds[waiting + 1] - bounds[waiting], self._pace.batch_tokens)
             *batches, waiting = np.split(waiting, ends[: self._pace.batches])
             # All of a step ends before the pause, in which the draft may change.
             run = in_parallel if len(batches) > 1 else map
@@ -161,26 +160,29 @@ class Checker:
                 known.update(zip((passages[i] for i in batch), map(bytes, found), strict=True))
             yield
 
-    def _gather(self, passages: list[str], bounds: Ints, wanted: range) -> Array:
-        parts = [self._candidates[text] for text in passages[wanted.start : wanted.stop]]
-        candidates = np.frombuffer(bytearray().join(parts), CANDIDATE)
-        sizes = np.fromiter(map(len, parts), np.int64, len(parts)) // CANDIDATE.itemsize
-        candidates["position"] += np.repeat(bounds[wanted.start : wanted.stop], sizes)
-        return candidates
+    def _weigh(
+        self, passages: list[str], bounds: Ints, wanted: range, usage: Usage
+    ) -> _Steps[tuple[Array, Floats]]:
+        """Their candidates, without the features, which are most of the memory; and the odds."""
+        stored = [self._candidates[text] for text in passages[wanted.start : wanted.stop]]
+        sizes = np.fromiter(map(len, stored), np.int64, len(stored)) // CANDIDATE.itemsize
+        weighed = [np.empty(0, WEIGHED)]
+        odds: list[Floats] = [np.empty(0)]
+        for first, stop in pairwise([0, *_batch_ends(sizes, _SLICE_CANDIDATES)]):
+            if len(some := np.frombuffer(bytearray().join(stored[first:stop]), CANDIDATE)):
+                some["position"] += bounds[wanted.start :][first:stop].repeat(sizes[first:stop])
+                some = self._own_words.resolve(some, usage)
+                odds.append(self._classifier.odds(some, usage))
+                weighed.append(without_features(some))
+                yield
+        return np.concatenate(weighed), np.concatenate(odds)
 
     def _conclude(
         self, passages: list[str], bounds: Ints, wanted: range
     ) -> _Steps[tuple[list[Detection], list[Finding]]]:
         """The part that depends on the whole draft, and so is redone after every edit."""
         usage, disabled = Usage(self._draft), self._preferences.disabled
-        candidates = self._gather(passages, bounds, wanted)
-        if len(candidates):
-            candidates = self._own_words.resolve(candidates, usage)
-        odds = np.empty(len(candidates))
-        for first in range(0, len(candidates), _SLICE_CANDIDATES):
-            some = slice(first, first + _SLICE_CANDIDATES)
-            odds[some] = self._classifier.odds(candidates[some], usage)
-            yield
+        candidates, odds = yield from self._weigh(passages, bounds, wanted, usage)
         if self._second_pass:
             for done in self._second_pass.rescore(self._draft, candidates, odds, self._thresholds):
                 self.rescored = done
@@ -198,6 +200,13 @@ class Checker:
         ruled = by_rule(usage, self._preferences, self._accepted, detections, bounds)
         findings += (finding for finding in ruled if finding.code not in disabled)
         return detections, sorted(findings)
+
+
+def _batch_ends(sizes: Ints, batch_size: int) -> list[int]:
+    """Where to cut a run of items into batches of about that size. The last cut is at its end."""
+    batch_of = bounds_of(sizes)[:-1] // batch_size
+    ends: list[int] = (np.flatnonzero(batch_of[1:] != batch_of[:-1]) + 1).tolist()
+    return [*ends, len(sizes)]
 
 
 def _finish(steps: _Steps[T]) -> T:

@@ -7,12 +7,8 @@ from rapidfuzz.process import extractOne
 from ngram_lsp.arrays import Array
 from ngram_lsp.checking.candidates import KINDS
 from ngram_lsp.checking.candidates.misspellings import OWN_WORD
-from ngram_lsp.checking.usage import Usage
+from ngram_lsp.checking.usage import FEWEST_OWN_USES, Usage
 from ngram_lsp.model.models import Models
-from ngram_lsp.text.tokens import is_word
-
-_FEWEST_USES = 3
-_SHORTEST = 4
 
 
 class OwnWords:
@@ -23,17 +19,13 @@ class OwnWords:
 
     def resolve(self, candidates: Array, usage: Usage) -> Array:
         """Give each candidate of the own-word kind its word, or drop it if there is none."""
-        draft = usage.draft
-        unknown = np.arange(self._models.base_size, draft.size)
-        frequent = map(draft.word, unknown[usage.of_words(unknown) >= _FEWEST_USES].tolist())
-        words = sorted(key for key in frequent if len(key) >= _SHORTEST and is_word(key))
-        if words != self._words or len(self._nearest) > 2 * len(candidates) + 1000:
-            self._words, self._nearest = words, {}
-
-        is_kept = candidates["kind"] != KINDS.index(OWN_WORD)
-        rows = np.flatnonzero(~is_kept)
+        draft, is_kept = usage.draft, candidates["kind"] != KINDS.index(OWN_WORD)
+        if not len(rows := np.flatnonzero(~is_kept)):
+            return candidates
+        if usage.own_words != self._words or len(self._nearest) > len(draft.ids) + 1000:
+            self._words, self._nearest = usage.own_words, {}
         typed = draft.ids[candidates["position"][rows]]
-        is_rare = usage.of_words(typed) < _FEWEST_USES
+        is_rare = usage.of_words(typed) < FEWEST_OWN_USES
         for row, word in zip(rows[is_rare].tolist(), typed[is_rare].tolist(), strict=True):
             if meant := self._nearest_to(key := draft.word(word)):
                 is_kept[row], candidates["first"][row] = True, draft.id(meant)

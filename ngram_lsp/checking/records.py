@@ -29,6 +29,15 @@ CANDIDATE = np.dtype(
 )
 
 
+WEIGHED = np.dtype(
+    [(name, CANDIDATE[name]) for name in CANDIDATE.names or () if name != "features"]
+)
+
+
+def without_features(candidates: Array) -> Array:
+    return candidates[list(WEIGHED.names or ())].astype(WEIGHED)
+
+
 def candidates_of(text: Passages, edits: Edits) -> Array:
     candidates = np.zeros(len(edits.position), CANDIDATE)
     for name, column in edits._asdict().items():

@@ -10,6 +10,10 @@ from ngram_lsp.markers import START_ID, UNKNOWN_ID
 from ngram_lsp.model.draft import Draft
 from ngram_lsp.model.lexicon import WORD, Shape
 from ngram_lsp.model.spelling.candidate_table import NO_WORD
+from ngram_lsp.text.tokens import is_word
+
+FEWEST_OWN_USES = 3
+_SHORTEST_OWN = 4  # letters
 
 
 class Usage:
@@ -51,6 +55,14 @@ class Usage:
                 is_held &= (first != UNKNOWN_ID) & (second != UNKNOWN_ID)
                 is_learned[asked] |= is_held[places]
         return uses, is_learned
+
+    @cached_property
+    def own_words(self) -> list[str]:
+        """Those that the base model lacks and the writer repeats, sorted."""
+        draft = self.draft
+        unknown = np.arange(draft.models.base_size, draft.size)
+        frequent = map(draft.word, unknown[self.of_words(unknown) >= FEWEST_OWN_USES].tolist())
+        return sorted(key for key in frequent if len(key) >= _SHORTEST_OWN and is_word(key))
 
     @cached_property
     def share_of_small_starts(self) -> float:

@@ -1,12 +1,16 @@
 import random
+import tracemalloc
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ngram_lsp.checking import Checker
+from ngram_lsp.checking.records import CANDIDATE
 from ngram_lsp.model.draft import Draft
+from ngram_lsp.model.models import Models
 from tests.checking.proofreader import checker
+from tests.writer import bundled
 
 SENTENCES = [
     "I got a letter form my bank.",
@@ -105,3 +109,20 @@ def test_the_findings_near_a_paragraph_are_those_of_a_whole_check(english, parag
     assert first - 5 < paragraph < last + 5 < first + 200
     expected = [finding for finding in whole if first <= finding.paragraph <= last]
     assert without_confidence(near) == without_confidence(expected)
+
+
+def test_a_text_of_one_repeated_word_does_not_hold_all_its_features_at_once():
+    english = Models(bundled())  # the small model has few candidates for it
+
+    def peak_memory(paragraphs):
+        ongoing = checker(Draft(english, ["the " * 100] * paragraphs))
+        tracemalloc.start()
+        try:
+            ongoing.findings()
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak_memory(1)  # which loads the tables
+    candidates = 2000 * 100 * 2  # about two for each word
+    assert peak_memory(2000) < candidates * CANDIDATE.itemsize
