@@ -39,6 +39,18 @@ class Vocabulary:
             return np.fromiter(map(self.id, words), np.int32, len(words))
         return np.fromiter(map(self._numbers.get, words, repeat(UNKNOWN_ID)), np.int32, len(words))
 
+    def ids_in(self, larger: "Vocabulary") -> Ints:
+        """`larger.ids` of all these words, without the memory that hashing its own would keep."""
+        if len(self) * _SEARCH_COST < len(larger):
+            return np.fromiter(map(larger.id, self.words), np.int32, len(self))
+        own, ids = (
+            Vocabulary(self.words).ids(larger.words),
+            np.full(len(self), UNKNOWN_ID, np.int32),
+        )
+        (shared,) = np.nonzero(own != UNKNOWN_ID)
+        ids[own[shared]] = shared
+        return ids
+
     def repack(self) -> None:
         """Make the strings anew, side by side. Scattered, each pins memory that others left."""
         joined = "\n".join(self.words)

@@ -39,7 +39,7 @@ class Models:
         self.base = base
         self.lexicon = Lexicon(base)
         self.base_size = len(base.vocabulary)
-        in_base = [base.vocabulary.ids(user_model.vocabulary.words) for user_model in user_models]
+        in_base = [user_model.vocabulary.ids_in(base.vocabulary) for user_model in user_models]
         lacking = [np.flatnonzero(ids == UNKNOWN_ID)[1:].tolist() for ids in in_base]
         self.user_words: list[str] = sorted(
             {

@@ -21,6 +21,7 @@ from ngram_lsp.lm.options import NgramOptions
 from ngram_lsp.lm.pruning import prune_to
 from ngram_lsp.lm.quantising import quantise
 from ngram_lsp.lm.search import SortedKeys
+from ngram_lsp.lm.vocabulary import Vocabulary
 from tests.lm.textbook import Textbook, stream, zipfian
 
 SIZE = 200
@@ -191,3 +192,10 @@ def test_searching_in_bulk_is_searchsorted(length):
     random = np.random.default_rng(length)
     keys, wanted = np.sort(random.integers(9, 30_000, length)), random.permutation(30_100)
     assert np.array_equal(SortedKeys(keys).search(wanted), keys.searchsorted(wanted))
+
+
+@pytest.mark.parametrize("count", [2, 200])
+def test_a_small_vocabulary_is_numbered_in_a_larger_one(count):
+    larger = Vocabulary.of(f"w{number}" for number in range(0, 1000, 2))
+    smaller = Vocabulary.of(f"w{number}" for number in range(count))
+    assert smaller.ids_in(larger).tolist() == list(map(larger.id, smaller.words))
