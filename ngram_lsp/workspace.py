@@ -34,7 +34,7 @@ class _Known:
 
     watch: Watch = field(default_factory=Watch)
     roots: dict[Path, Path | None] = field(default_factory=dict)
-    open_folders: dict[tuple[Path, ...], Path | None] = field(default_factory=dict)
+    rules_by_file: dict[object, Rules] = field(default_factory=dict)
     rules: dict[tuple[Path | None, Path], Rules] = field(default_factory=dict)
     # By the base and the shared model. A string says why there is no engine.
     engines: dict[tuple[Path | None, ...], Engine | str] = field(default_factory=dict)
@@ -226,11 +226,8 @@ class Workspace:
     def _open_folder(self, path: Path) -> Path | None:
         if not self.folders:
             return None
-        known = self._known.open_folders
-        if (key := (path, *self.folders)) not in known:
-            opened = {folder.resolve() for folder in self.folders}
-            known[key] = next(filter(opened.__contains__, paths.absolute(path).parents), None)
-        return known[key]
+        opened = {folder.resolve() for folder in self.folders}
+        return next((folder for folder in paths.absolute(path).parents if folder in opened), None)
 
     def _pattern_starts(
         self, folder: Path, named: Path | None
@@ -258,7 +255,10 @@ class Workspace:
         yield from ((start, None) for start in dict.fromkeys(starts) if start != outermost)
 
     def _rules(self, path: Path | None) -> Rules:
-        return self._rules_of(self._root(path), path)
+        known = self._known.rules_by_file
+        if (key := (path, *self.folders)) not in known:
+            known[key] = self._rules_of(self._root(path), path)
+        return known[key]
 
     def _rules_of(self, root: Path | None, path: Path | None) -> Rules:
         opened = (path and self._open_folder(path)) or next(iter(self.folders), Path())
