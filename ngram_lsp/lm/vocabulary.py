@@ -43,11 +43,9 @@ class Vocabulary:
         """`larger.ids` of all these words, without the memory that hashing its own would keep."""
         if len(self) * _SEARCH_COST < len(larger):
             return np.fromiter(map(larger.id, self.words), np.int32, len(self))
-        own, ids = (
-            Vocabulary(self.words).ids(larger.words),
-            np.full(len(self), UNKNOWN_ID, np.int32),
-        )
+        own = Vocabulary(self.words).ids(larger.words)  # a copy, whose hash is then dropped
         (shared,) = np.nonzero(own != UNKNOWN_ID)
+        ids = np.full(len(self), UNKNOWN_ID, np.int32)
         ids[own[shared]] = shared
         return ids
 
